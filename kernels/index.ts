@@ -1,0 +1,15 @@
+// What TypeScript may call. Every `usize` is a byte address in the arena.
+export { allocate, arenaTop, releaseTo } from "./arena";
+export { deriveKey, fillNormal, fillUniform } from "./random";
+export { hermitianEigen } from "./hermitian-eigen";
+export { connectTargets, useScene } from "./image-paths";
+export { addSphericalWave, splitIntoModes, sumOverPanel, usePanel } from "./panel-sum";
+export { sampleCovariances } from "./sampled-covariance";
+export { logFeatures } from "./log-features";
+export { projectOnMainAxes } from "./projection";
+export { nearestNeighbours } from "./nearest";
+export { conditionalAffinities, symmetriseAffinities } from "./affinities";
+export { solveHarmonic } from "./harmonic";
+export { createTree, sortTree } from "./repulsion";
+export { descend, tsneDivergence, tsneGradient } from "./tsne";
+export { rankPenalties } from "./rank-penalties";

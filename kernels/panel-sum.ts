@@ -1,0 +1,201 @@
+// The sum over a skin's elements in Eq. (4), with spherical waves. Lengths are in wavelengths, in the panel's frame:
+// x along its width, y up, z out of its face. A sheet is f32 [columns / 4, rows, (re, im), 4].
+import { addProduct, f64At, roundUp, setF32, setVector, vectorAt } from "./access";
+import { allocate, allocateZeros, arenaTop, releaseTo } from "./arena";
+import { imaginary, narrow, product, real } from "./complex";
+import { addMultiple, adjoint, gram, multiply, rowOf } from "./complex-matrix";
+import { hermitianEigen } from "./hermitian-eigen";
+import { realRow } from "./real-matrix";
+
+let columns = 0;
+let rows = 0;
+let pitch: f32 = 0;
+
+export function usePanel(panelColumns: i32, panelRows: i32, pitchWavelengths: f32): void {
+  columns = panelColumns;
+  rows = panelRows;
+  pitch = pitchWavelengths;
+}
+
+function sheetBytes(): i32 {
+  return roundUp(columns, 4) * rows * 8;
+}
+
+/** Index of an element's real part in a sheet; its imaginary part lies 4 further. */
+function sheetIndex(column: i32, row: i32): i32 {
+  return ((column >> 2) * rows + row) * 8 + (column & 3);
+}
+
+function addTerm(coefficient: f32, square: v128, rest: v128): v128 {
+  return addProduct(f32x4.splat(coefficient), square, rest);
+}
+
+/** sheet = (d₀/d)·√cos ψ·exp(−j2π(d − d₀)), for a source at distance d from each element and d₀ from the centre. */
+function sphericalWave(sheet: usize, sourceX: f64, sourceY: f64, sourceZ: f64): void {
+  const distance = Math.sqrt(sourceX * sourceX + sourceY * sourceY + sourceZ * sourceZ);
+  const centreDistance = f32x4.splat(f32(distance));
+  const centreSquared = f32x4.splat(f32(distance * distance));
+  const centreCosine = f32x4.splat(f32(max(sourceZ, 0) / distance));
+  for (let column = 0; column < columns; column += 4) {
+    const x = f32x4.mul(
+      f32x4.add(f32x4.splat(f32(column) - f32(columns - 1) / 2), f32x4(0, 1, 2, 3)),
+      f32x4.splat(pitch),
+    );
+    const xTerm = f32x4.mul(x, f32x4.sub(x, f32x4.splat(f32(2 * sourceX))));
+    for (let row = 0; row < rows; row++, sheet += 32) {
+      const y = (f32(row) - f32(rows - 1) / 2) * pitch;
+      // d − d₀ = (d² − d₀²) / (d + d₀) keeps its digits in single precision.
+      const excess = f32x4.add(xTerm, f32x4.splat(y * (y - f32(2 * sourceY))));
+      const elementDistance = f32x4.sqrt(f32x4.add(centreSquared, excess));
+      const cycles = f32x4.div(excess, f32x4.add(elementDistance, centreDistance));
+      const nearness = f32x4.div(centreDistance, elementDistance);
+      const amplitude = f32x4.mul(nearness, f32x4.sqrt(f32x4.mul(centreCosine, nearness)));
+
+      // Taylor series at half the angle, then the double-angle formulas.
+      const half = f32x4.mul(f32x4.sub(f32x4.nearest(cycles), cycles), f32x4.splat(Mathf.PI));
+      const square = f32x4.mul(half, half);
+      let sine = addTerm(1.0 / 362880, square, f32x4.splat(-1.0 / 39916800));
+      sine = addTerm(-1.0 / 6, square, addTerm(1.0 / 120, square, addTerm(-1.0 / 5040, square, sine)));
+      sine = f32x4.mul(half, addTerm(1, square, sine));
+      let cosine = addTerm(1.0 / 40320, square, f32x4.splat(-1.0 / 3628800));
+      cosine = addTerm(-1.0 / 2, square, addTerm(1.0 / 24, square, addTerm(-1.0 / 720, square, cosine)));
+      cosine = addTerm(1, square, cosine);
+      const doubled = f32x4.mul(f32x4.add(amplitude, amplitude), sine);
+      v128.store(sheet, f32x4.sub(amplitude, f32x4.mul(doubled, sine)));
+      v128.store(sheet, f32x4.mul(doubled, cosine), 16);
+    }
+  }
+}
+
+/** Adds a source's wave, times each of two complex `gains`, to the two complex f64 rows [columns, rows] of `out`. */
+export function addSphericalWave(out: usize, gains: usize, sourceX: f64, sourceY: f64, sourceZ: f64): void {
+  const mark = arenaTop();
+  const sheet = allocate(sheetBytes());
+  const wave = allocate(columns * rows * 16);
+  sphericalWave(sheet, sourceX, sourceY, sourceZ);
+  for (let column = 0; column < columns; column++) {
+    for (let row = 0; row < rows; row++) {
+      const at = sheet + (sheetIndex(column, row) << 2);
+      setVector(wave, column * rows + row, f64x2(load<f32>(at), load<f32>(at, 16)));
+    }
+  }
+  addMultiple(out, vectorAt(gains, 0), wave, columns * rows);
+  addMultiple(rowOf(out, 1, columns * rows), vectorAt(gains, 1), wave, columns * rows);
+  releaseTo(mark);
+}
+
+/**
+ * Factors the skin-to-station matrix [ports, elements] as weightsᵀ·shapes, dropping the modes with less than
+ * `negligibleShare` of its energy. Writes weights [modes, ports] and shapes [modes, elements]; returns their number.
+ */
+export function splitIntoModes(
+  outWeights: usize,
+  outShapes: usize,
+  matrix: usize,
+  ports: i32,
+  negligibleShare: f64,
+): i32 {
+  const mark = arenaTop();
+  const products = allocate(ports * ports * 16);
+  const vectors = allocate(ports * ports * 16);
+  const values = allocate(ports * 8);
+  gram(products, matrix, ports, columns * rows);
+  hermitianEigen(products, ports, values, vectors);
+  let energy = 0.0;
+  for (let k = 0; k < ports; k++) energy += f64At(values, k);
+  let modes = 0;
+  for (let k = 0; k < ports; k++) {
+    if (f64At(values, k) <= negligibleShare * energy) continue;
+    adjoint(rowOf(outWeights, modes, ports), rowOf(vectors, k, ports), 1, ports);
+    multiply(rowOf(outShapes, modes++, columns * rows), rowOf(vectors, k, ports), matrix, 1, ports, columns * rows);
+  }
+  releaseTo(mark);
+  return modes;
+}
+
+/** Each mode's shape times the rows' phasors, as sheets. */
+function weighRows(shapes: usize, modes: i32, rowPhasors: usize): usize {
+  const sheets = allocateZeros(modes * sheetBytes());
+  for (let mode = 0; mode < modes; mode++) {
+    const sheet = sheets + mode * sheetBytes();
+    for (let column = 0; column < columns; column++) {
+      for (let row = 0; row < rows; row++) {
+        const value = product(vectorAt(rowPhasors, row), vectorAt(shapes, (mode * columns + column) * rows + row));
+        setF32(sheet, sheetIndex(column, row), f32(real(value)));
+        setF32(sheet, sheetIndex(column, row) + 4, f32(imaginary(value)));
+      }
+    }
+  }
+  return sheets;
+}
+
+/** out [columns, modes] = Σ over the rows of wave·sheet. */
+function sumRows(out: usize, wave: usize, sheets: usize, modes: i32): void {
+  const zero = f32x4.splat(0);
+  for (let mode = 0; mode < modes; mode++) {
+    for (let column = 0, at = wave; column < columns; column += 4) {
+      // prettier-ignore
+      let reRe = zero, imIm = zero, reIm = zero, imRe = zero;
+      for (const end = at + rows * 32; at < end; at += 32, sheets += 32) {
+        const waveRe = v128.load(at);
+        const waveIm = v128.load(at, 16);
+        const sheetRe = v128.load(sheets);
+        const sheetIm = v128.load(sheets, 16);
+        reRe = addProduct(reRe, waveRe, sheetRe);
+        imIm = addProduct(imIm, waveIm, sheetIm);
+        reIm = addProduct(reIm, waveRe, sheetIm);
+        imRe = addProduct(imRe, waveIm, sheetRe);
+      }
+      const re = f32x4.sub(reRe, imIm);
+      const im = f32x4.add(reIm, imRe);
+      setVector(out, column * modes + mode, f64x2.promote_low_f32x4(v128.shuffle<f32>(re, im, 0, 4, 0, 4)));
+      setVector(out, (column + 1) * modes + mode, f64x2.promote_low_f32x4(v128.shuffle<f32>(re, im, 1, 5, 1, 5)));
+      setVector(out, (column + 2) * modes + mode, f64x2.promote_low_f32x4(v128.shuffle<f32>(re, im, 2, 6, 2, 6)));
+      setVector(out, (column + 3) * modes + mode, f64x2.promote_low_f32x4(v128.shuffle<f32>(re, im, 3, 7, 3, 7)));
+    }
+  }
+}
+
+/**
+ * out [profiles, paths, antennas] (complex f32) for profiles that share `rowPhasors` and differ in `columnPhasors`
+ * [profiles, columns]. A path is a source position [3] and two complex gains, one for each polarisation; `weights`
+ * is [modes, antennas, polarisation].
+ */
+export function sumOverPanel(
+  out: usize,
+  sources: usize,
+  gains: usize,
+  paths: i32,
+  weights: usize,
+  shapes: usize,
+  modes: i32,
+  antennas: i32,
+  rowPhasors: usize,
+  columnPhasors: usize,
+  profiles: i32,
+): void {
+  const mark = arenaTop();
+  const sheets = weighRows(shapes, modes, rowPhasors);
+  const wave = allocate(sheetBytes());
+  const columnSums = allocate(roundUp(columns, 4) * modes * 16);
+  const amplitudes = allocate(profiles * modes * 16);
+  const pathWeights = allocate(modes * antennas * 16);
+  const signals = allocate(profiles * antennas * 16);
+  for (let path = 0; path < paths; path++) {
+    sphericalWave(wave, f64At(sources, 3 * path), f64At(sources, 3 * path + 1), f64At(sources, 3 * path + 2));
+    sumRows(columnSums, wave, sheets, modes);
+    multiply(amplitudes, columnPhasors, columnSums, profiles, columns, modes);
+    mixPolarisations(pathWeights, weights, modes * antennas, vectorAt(gains, 2 * path), vectorAt(gains, 2 * path + 1));
+    multiply(signals, amplitudes, pathWeights, profiles, modes, antennas);
+    for (let profile = 0; profile < profiles; profile++) {
+      narrow(realRow(out, profile * paths + path, 2 * antennas), rowOf(signals, profile, antennas), antennas);
+    }
+  }
+  releaseTo(mark);
+}
+
+function mixPolarisations(out: usize, pairs: usize, count: i32, first: v128, second: v128): void {
+  for (let i = 0; i < count; i++) {
+    setVector(out, i, f64x2.add(product(first, vectorAt(pairs, 2 * i)), product(second, vectorAt(pairs, 2 * i + 1))));
+  }
+}

@@ -1,0 +1,40 @@
+export function indicesUpTo(count: number): Int32Array {
+  return new Int32Array(count).map((_, index) => index);
+}
+
+/** Running totals, starting at 0: item i owns offsets[i] up to, but excluding, offsets[i + 1]. */
+export function offsetsOf(counts: ArrayLike<number>): Uint32Array {
+  const offsets = new Uint32Array(counts.length + 1);
+  for (let i = 0; i < counts.length; i++) offsets[i + 1] = offsets[i] + counts[i];
+  return offsets;
+}
+
+/** Zeros that workers can read without a copy, where the platform shares memory. */
+export function sharableFloats(length: number): Float32Array {
+  return typeof SharedArrayBuffer === "undefined"
+    ? new Float32Array(length)
+    : new Float32Array(new SharedArrayBuffer(4 * length));
+}
+
+/** The listed rows of a row-major table, cut or padded with zeros to `outWidth` columns. */
+export function pickRows(
+  table: ArrayLike<number>,
+  width: number,
+  rows: ArrayLike<number>,
+  outWidth: number = width,
+): Float64Array {
+  const picked = new Float64Array(rows.length * outWidth);
+  for (let i = 0; i < rows.length; i++) {
+    for (let column = 0; column < Math.min(width, outWidth); column++) {
+      picked[i * outWidth + column] = table[rows[i] * width + column];
+    }
+  }
+  return picked;
+}
+
+/** The mean of each column of a row-major table. */
+export function columnMeans(table: Float64Array, width: number): Float64Array {
+  const means = new Float64Array(width);
+  table.forEach((value, index) => (means[index % width] += (value * width) / table.length));
+  return means;
+}

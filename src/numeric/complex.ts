@@ -1,0 +1,39 @@
+export type Complex = readonly [re: number, im: number];
+
+export function complexAt(values: ArrayLike<number>, index: number): Complex {
+  return [values[2 * index], values[2 * index + 1]];
+}
+
+export function plus(a: Complex, b: Complex): Complex {
+  return [a[0] + b[0], a[1] + b[1]];
+}
+
+export function minus(a: Complex, b: Complex): Complex {
+  return [a[0] - b[0], a[1] - b[1]];
+}
+
+export function times(a: Complex, b: Complex): Complex {
+  return [a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]];
+}
+
+export function scaled(a: Complex, factor: number): Complex {
+  return [a[0] * factor, a[1] * factor];
+}
+
+export function power(a: Complex): number {
+  return a[0] * a[0] + a[1] * a[1];
+}
+
+export function over(a: Complex, b: Complex): Complex {
+  return scaled(times(a, [b[0], -b[1]]), 1 / power(b));
+}
+
+/** magnitude·e^{j·phase} */
+export function polar(magnitude: number, phaseRad: number): Complex {
+  return [magnitude * Math.cos(phaseRad), magnitude * Math.sin(phaseRad)];
+}
+
+/** The root with a non-negative real part. */
+export function squareRoot(a: Complex): Complex {
+  return polar(power(a) ** 0.25, Math.atan2(a[1], a[0]) / 2);
+}

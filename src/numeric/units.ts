@@ -1,0 +1,14 @@
+export const SPEED_OF_LIGHT_M_PER_S = 299_792_458;
+export const VACUUM_PERMITTIVITY_F_PER_M = 8.8541878188e-12;
+
+export function radians(degrees: number): number {
+  return (degrees * Math.PI) / 180;
+}
+
+export function fromDb(decibels: number): number {
+  return 10 ** (decibels / 10);
+}
+
+export function toDb(powerRatio: number): number {
+  return 10 * Math.log10(powerRatio);
+}
