@@ -1,0 +1,27 @@
+import { findNodeAtLocation, type JSONPath, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { InputError, type Place, placeOfOffset, quote, type TextFile } from "./input-error.js";
+
+export function parseJson(file: TextFile): unknown {
+  try {
+    return JSON.parse(file.text);
+  } catch {
+    const errors: ParseError[] = [];
+    parseTree(file.text, errors, { disallowComments: true });
+    const { offset, error } = errors[0];
+    const end = file.text.trimEnd().length;
+    if (errors.some((fault) => fault.offset >= end)) {
+      const problem = `the JSON stops short after ${quote(file.text.slice(Math.max(0, end - 30), end))}.`;
+      throw new InputError(placeOfOffset(file, end), `${problem} The file is cut off: export or download it again.`);
+    }
+    const rule = printParseErrorCode(error)
+      .replaceAll(/\B[A-Z]/g, " $&")
+      .toLowerCase();
+    const found = quote(file.text.slice(offset, offset + 30));
+    throw new InputError(placeOfOffset(file, offset), `this is not JSON (${rule}) at ${found}. Mend the file there.`);
+  }
+}
+
+/** The place of a value. This parses the file again, so keep it for messages. */
+export function placeInJson(file: TextFile, path: JSONPath): Place {
+  return placeOfOffset(file, findNodeAtLocation(parseTree(file.text)!, path)?.offset ?? 0);
+}

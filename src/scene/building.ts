@@ -1,0 +1,33 @@
+import type { Material } from "./materials.js";
+
+export type Point2 = readonly [x: number, y: number];
+
+/** A closed outline whose last corner does not repeat its first. */
+export type Ring = readonly Point2[];
+
+export type Area = readonly [west: number, south: number, east: number, north: number];
+
+/** A prism on the ground, in local metres. */
+export interface Building {
+  readonly name: string;
+  /** The outline, anticlockwise, then its holes, clockwise. */
+  readonly rings: readonly Ring[];
+  readonly heightM: number;
+  readonly material: Material;
+}
+
+/** The smallest area that holds the points, grown by a margin. */
+export function areaAround(points: Iterable<readonly number[]>, marginM: number = 0): Area {
+  let [west, south, east, north] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [x, y] of points) {
+    west = Math.min(west, x);
+    south = Math.min(south, y);
+    east = Math.max(east, x);
+    north = Math.max(north, y);
+  }
+  return [west - marginM, south - marginM, east + marginM, north + marginM];
+}
+
+export function areasOverlap(a: Area, b: Area): boolean {
+  return a[0] <= b[2] && b[0] <= a[2] && a[1] <= b[3] && b[1] <= a[3];
+}

@@ -1,0 +1,136 @@
+// From a map's footprints to buildings in local metres.
+import { median, rollup } from "d3-array";
+import type { Footprint, FootprintMap } from "../formats/footprints.js";
+import { InputError, quote } from "../formats/input-error.js";
+import { areaAround, type Building, type Point2 } from "./building.js";
+import { type GeoPoint, localFrame } from "./geography.js";
+import { firstTag, HEIGHT_KEYS, isUnderground, LEVEL_KEYS, readLengthM, readLevels } from "./heights.js";
+import { describeOutOfBand, ituMaterial, type Material, MATERIAL_NAMES, materialNamed } from "./materials.js";
+import { regionsOf } from "./polygons.js";
+
+export interface CitySettings {
+  readonly coordinates?: "local" | "lonlat";
+  readonly origin?: GeoPoint;
+  readonly levelHeightM: number;
+  readonly defaultHeightM: number;
+  /** For buildings that name none. Its thickness holds for every material. */
+  readonly material: Material;
+  readonly frequencyHz: number;
+}
+
+/** What became of a map's buildings. */
+export interface MapSummary {
+  /** Outlines that the file holds whole. */
+  readonly buildings: number;
+  readonly heightsFromLevels: number;
+  readonly heightsGuessed: number;
+  /** How many were left out, by reason. */
+  readonly dropped: Readonly<Record<string, number>>;
+  /** Where local metres start, on a map in degrees. */
+  readonly origin?: GeoPoint;
+  readonly attribution?: string;
+}
+
+export interface City {
+  readonly buildings: readonly Building[];
+  readonly summary: MapSummary;
+}
+
+export function buildCity(map: FootprintMap, settings: CitySettings): City {
+  const origin = originOf(map, settings);
+  const toMetres = origin ? localFrame(origin).toMetres : (point: Point2): Point2 => point;
+  const materialOf = materialReader(map, settings);
+  const dropped = [...map.dropped];
+  const heightSources: HeightSource[] = [];
+  const buildings = map.footprints.flatMap((footprint): Building[] => {
+    const regions = footprint.polygons.flatMap((rings) => regionsOf(rings.map((ring) => ring.map(toMetres))));
+    if (regions.length === 0 && map.source === "geojson") {
+      const problem = `the outline of ${quote(footprint.name)} encloses no area.`;
+      throw new InputError(footprint.place(), `${problem} Give it three corners that are not in line, or remove it.`);
+    }
+    if (regions.length === 0 || isUnderground(footprint)) {
+      dropped.push(regions.length === 0 ? "no area" : "underground");
+      return [];
+    }
+    const [heightM, source] = heightOf(footprint, map, settings);
+    heightSources.push(source);
+    return regions.map((rings) => ({ name: footprint.name, rings, heightM, material: materialOf(footprint) }));
+  });
+  const summary: MapSummary = {
+    buildings: map.footprints.length,
+    heightsFromLevels: heightSources.filter((source) => source === "levels").length,
+    heightsGuessed: heightSources.filter((source) => source === "guess").length,
+    dropped: Object.fromEntries(
+      rollup(
+        dropped,
+        (same) => same.length,
+        (reason) => reason,
+      ),
+    ),
+    origin,
+    attribution: map.source === "openstreetmap" ? "Map data © OpenStreetMap contributors, ODbL" : undefined,
+  };
+  return { buildings, summary };
+}
+
+// No building is this wide in degrees (5 km), and none this narrow in metres.
+const DEGREES_OR_METRES = 0.05;
+
+/** Undefined for a map that is in metres already. */
+function originOf(map: FootprintMap, settings: CitySettings): GeoPoint | undefined {
+  if (map.footprints.length === 0) {
+    const leftOut = map.dropped.length > 0 ? ` (${map.dropped.length} left out: ${map.dropped[0]})` : "";
+    throw new InputError({ file: map.file }, `the map holds no building${leftOut}. Export an area that has some.`);
+  }
+  const areas = map.footprints.map(({ polygons }) => areaAround(polygons.flat(2)));
+  const width = median(areas, ([west, south, east, north]) => Math.max(east - west, north - south))!;
+  const found = map.source === "openstreetmap" || (width > 0 && width < DEGREES_OR_METRES) ? "lonlat" : "local";
+  const [first] = map.footprints;
+  if ((settings.coordinates ?? found) !== found) {
+    const problem = `the buildings are about ${width.toPrecision(2)} wide, which cannot be ${found === "local" ? "degrees" : "metres"}.`;
+    throw new InputError(first.place(), `${problem} Set scene.coordinates to ${found}.`);
+  }
+  if (found === "local") return undefined;
+
+  const [west, south, east, north] =
+    map.bounds ?? areaAround(map.footprints.flatMap(({ polygons }) => polygons.flat(2)));
+  if (Math.max(-south, north) > 90 || Math.max(-west, east) > 180) {
+    const problem = `the corner ${quote(first.polygons[0][0][0])} is no longitude and latitude.`;
+    throw new InputError(first.place(), `${problem} GeoJSON gives the longitude first: swap the two.`);
+  }
+  return settings.origin ?? { latitude: (south + north) / 2, longitude: (west + east) / 2 };
+}
+
+type HeightSource = "height" | "levels" | "guess";
+
+function heightOf(footprint: Footprint, map: FootprintMap, settings: CitySettings): [number, HeightSource] {
+  const read = (keys: string[], parse: (value: unknown) => number | undefined, fix: string): number | undefined => {
+    const tag = firstTag(footprint, keys);
+    const value = tag && parse(tag.value);
+    if (!tag || value !== undefined || map.source === "openstreetmap") return value;
+    throw new InputError(
+      footprint.place(),
+      `the ${tag.key} of ${quote(footprint.name)} is ${quote(tag.value)}. ${fix}`,
+    );
+  };
+  const heightM = read(HEIGHT_KEYS, readLengthM, "Give a height above 0 and up to 1000 m, such as 12.5.");
+  if (heightM !== undefined) return [heightM, "height"];
+  const levels = read(LEVEL_KEYS, readLevels, "Give a number of levels, such as 4.");
+  return levels === undefined ? [settings.defaultHeightM, "guess"] : [levels * settings.levelHeightM, "levels"];
+}
+
+/** A `material` must be one of ITU-R P.2040's. OpenStreetMap's `building:material` counts only where it is. */
+function materialReader(
+  map: FootprintMap,
+  { material, frequencyHz }: CitySettings,
+): (footprint: Footprint) => Material {
+  const byName = new Map(MATERIAL_NAMES.map((name) => [name, ituMaterial(name, frequencyHz, material.thicknessM)]));
+  return (footprint) => {
+    const tag = firstTag(footprint, ["material", "building:material"]);
+    const name = typeof tag?.value === "string" ? materialNamed(tag.value) : undefined;
+    const named = name && byName.get(name);
+    if (named || tag?.key !== "material" || map.source === "openstreetmap") return named ?? material;
+    const why = name ? describeOutOfBand(name, frequencyHz) : `Use one of: ${MATERIAL_NAMES.join(", ")}.`;
+    throw new InputError(footprint.place(), `the material of ${quote(footprint.name)} is ${quote(tag.value)}. ${why}`);
+  };
+}
