@@ -1,0 +1,62 @@
+import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
+import type { Features } from "./features.js";
+
+/** For each of the `queries`, its `wanted` nearest among the `members`. A point is never its own neighbour. */
+export interface NeighbourRequest {
+  readonly queries: Int32Array;
+  readonly members: Int32Array;
+  readonly wanted: number;
+}
+
+/** [queries, width], nearest first. */
+export interface Neighbours {
+  readonly width: number;
+  readonly indices: Int32Array;
+  readonly distances: Float32Array;
+}
+
+const PROJECTED_AXES = 24;
+
+/** How many candidates of a query get an exact distance, at most. */
+function candidateBudget(wanted: number): number {
+  return 4 * wanted + 32;
+}
+
+/**
+ * Candidates come from a projection, and exact differences rank them. Equal distances are ordered by a draw from
+ * `tieKey` that differs for each query: the points' own order would give away where they are.
+ */
+export function findNeighbours(
+  features: Features,
+  requests: readonly NeighbourRequest[],
+  tieKey: number,
+): Neighbours[] {
+  return inWorkspace((kernel) => {
+    const { points, length } = features;
+    const values = upload(features.values);
+    const axes = Math.min(PROJECTED_AXES, length);
+    const projections = axes === length ? values : new KernelArray(Float32Array, points * axes).address;
+    if (axes < length) kernel.projectOnMainAxes(projections, values, points, length, axes);
+
+    return requests.map(({ queries, members, wanted }) => {
+      const indices = new KernelArray(Int32Array, queries.length * wanted);
+      const distances = new KernelArray(Float32Array, queries.length * wanted);
+      kernel.nearestNeighbours(
+        indices.address,
+        distances.address,
+        values,
+        length,
+        projections,
+        axes,
+        upload(queries),
+        queries.length,
+        upload(members),
+        members.length,
+        wanted,
+        candidateBudget(wanted),
+        tieKey,
+      );
+      return { width: wanted, indices: indices.copy(), distances: distances.copy() };
+    });
+  });
+}

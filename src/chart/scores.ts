@@ -1,0 +1,73 @@
+// Eqs. (13) to (16), for each unlabelled point.
+import { indicesUpTo } from "../numeric/arrays.js";
+import { permutation } from "../numeric/random.js";
+import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
+import type { Features } from "./features.js";
+
+export const METRICS = ["error", "trustworthiness", "continuity"] as const;
+
+export type Metric = (typeof METRICS)[number];
+
+/** [points] for each metric, error in metres. NaN marks an anchor, or a point outside a large set's sample. */
+export type PointScores = Readonly<Record<Metric, Float64Array>>;
+
+/** Ranks take quadratic time, so a larger set is ranked on a random sample of this many points. */
+export const MOST_RANKED_POINTS = 5000;
+
+/** Eq. (13), from positions [points, dimensions] and the truth [points, 3]. */
+export function positionErrorsM(positionsM: Float64Array, truthM: Float64Array, scored: Int32Array): Float64Array {
+  const errorsM = new Float64Array(truthM.length / 3).fill(NaN);
+  const dimensions = positionsM.length / errorsM.length;
+  for (const point of scored) {
+    let squared = 0;
+    for (let axis = 0; axis < dimensions; axis++)
+      squared += (positionsM[point * dimensions + axis] - truthM[3 * point + axis]) ** 2;
+    errorsM[point] = Math.sqrt(squared);
+  }
+  return errorsM;
+}
+
+/**
+ * Trustworthiness and continuity by their standard definitions, over `neighbourShare` of the points.
+ * Every point counts as a neighbour; equal distances rank in an order drawn from `key`.
+ */
+export function neighbourhoodScores(
+  reference: Features,
+  chart: Features,
+  scored: Int32Array,
+  neighbourShare: number,
+  key: number,
+): Omit<PointScores, "error"> {
+  const { points } = chart;
+  const order = permutation(points, key).slice(0, MOST_RANKED_POINTS);
+  const isScored = new Set(scored);
+  const queries = indicesUpTo(order.length).filter((place) => isScored.has(order[place]));
+  const neighbours = Math.max(
+    1,
+    Math.min(Math.round(neighbourShare * order.length), Math.floor((order.length - 1) / 2)),
+  );
+  const eta = 2 / (neighbours * (2 * order.length - 3 * neighbours - 1));
+  return inWorkspace((kernel) => {
+    const intrusions = new KernelArray(Float64Array, queries.length);
+    const extrusions = new KernelArray(Float64Array, queries.length);
+    kernel.rankPenalties(
+      intrusions.address,
+      extrusions.address,
+      upload(reference.values),
+      reference.length,
+      upload(chart.values),
+      chart.length,
+      upload(order),
+      order.length,
+      upload(queries),
+      queries.length,
+      neighbours,
+    );
+    const scoresOf = (penalties: Float64Array): Float64Array => {
+      const scores = new Float64Array(points).fill(NaN);
+      queries.forEach((place, i) => (scores[order[place]] = 1 - eta * penalties[i]));
+      return scores;
+    };
+    return { trustworthiness: scoresOf(intrusions.view()), continuity: scoresOf(extrusions.view()) };
+  });
+}

@@ -1,0 +1,37 @@
+import { cross, directionOf, dot, UP, type Vec3 } from "../numeric/vec3.js";
+
+/** The axes of an upright aperture. Seen from the front, `across` points to the right. */
+export interface Frame {
+  readonly across: Vec3;
+  readonly up: Vec3;
+  readonly normal: Vec3;
+}
+
+export function uprightFrame(azimuthRad: number): Frame {
+  const normal = directionOf(azimuthRad, 0);
+  return { across: cross(UP, normal), up: UP, normal };
+}
+
+/** A vector's (across, up, normal) components. */
+export function inFrame(frame: Frame, vector: Vec3): Vec3 {
+  return [dot(frame.across, vector), dot(frame.up, vector), dot(frame.normal, vector)];
+}
+
+/** A rectangular grid of elements: a skin's meta-atoms, or a station's antennas. */
+export interface Panel {
+  readonly positionM: Vec3;
+  readonly frame: Frame;
+  readonly columns: number;
+  readonly rows: number;
+  readonly spacingWavelengths: number;
+}
+
+/** Offsets of `count` elements from their middle, in wavelengths. */
+export function elementOffsets(count: number, spacingWavelengths: number): number[] {
+  return Array.from({ length: count }, (_, index) => (index - (count - 1) / 2) * spacingWavelengths);
+}
+
+/** A meta-atom's broadside power gain, 4π·dx·dy/λ². With a cos ψ pattern, a flat panel then obeys the plate formula. */
+export function metaAtomPeakGain({ spacingWavelengths }: Panel): number {
+  return 4 * Math.PI * spacingWavelengths ** 2;
+}

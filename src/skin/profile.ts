@@ -1,0 +1,33 @@
+import { add, type Vec3 } from "../numeric/vec3.js";
+import { elementOffsets, inFrame, type Panel } from "./panel.js";
+
+/**
+ * A linear phase ramp, Eq. (24), as a shift in sine. The panel joins two directions, both pointing away from it,
+ * when their components along its width add up to `horizontal` and their upward components to `vertical`.
+ */
+export interface Slope {
+  readonly horizontal: number;
+  readonly vertical: number;
+}
+
+export const MIRROR: Slope = { horizontal: 0, vertical: 0 };
+
+/** Eq. (20): the ramp that sends a wave from one direction into another. Both unit vectors point away from the panel. */
+export function slopeBetween(panel: Panel, from: Vec3, to: Vec3): Slope {
+  const [horizontal, vertical] = inFrame(panel.frame, add(from, to));
+  return { horizontal, vertical };
+}
+
+/** The phases along one axis. Under e^{+jωt} they are −k·slope·x, the negative of Eq. (20). */
+export function rampPhasesRad(count: number, spacingWavelengths: number, slope: number): number[] {
+  return elementOffsets(count, spacingWavelengths).map((offset) => -2 * Math.PI * slope * offset);
+}
+
+/** Whether a wave from this direction leaves in a beam at all: the ramp may push its sine past 1. */
+export function hasMainBeam(panel: Panel, slope: Slope, from: Vec3): boolean {
+  const [across, up] = inFrame(panel.frame, from);
+  // The grid cannot tell sines that differ by λ/spacing.
+  const period = 1 / panel.spacingWavelengths;
+  const alias = (sine: number): number => sine - period * Math.round(sine / period);
+  return Math.hypot(alias(slope.horizontal - across), alias(slope.vertical - up)) < 1;
+}
