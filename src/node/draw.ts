@@ -1,0 +1,34 @@
+// Figures as SVG and PNG. This is a task set: it is slow to load, so only the threads that draw import it.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { initWasm, Resvg } from "@resvg/resvg-wasm";
+import { type DrawnFigure, type Figure, FONT_FAMILY } from "../report/figure.js";
+import { renderSvg } from "../report/svg.js";
+
+/** Pixels for each SVG unit: 300 dots an inch, for a figure printed about 4 units to the millimetre. */
+const PNG_ZOOM = 2.5;
+
+function packageFile(path: string): Uint8Array<ArrayBuffer> {
+  return new Uint8Array(readFileSync(createRequire(import.meta.url).resolve(path)));
+}
+
+const ready = initWasm(packageFile("@resvg/resvg-wasm/index_bg.wasm"));
+const fontBuffers = [400, 700].map((weight) =>
+  packageFile(`@fontsource/arimo/files/arimo-latin-${weight}-normal.woff2`),
+);
+
+export const drawTasks = {
+  async draw({ spec, ...figure }: Figure): Promise<DrawnFigure> {
+    const svg = await renderSvg(spec);
+    await ready;
+    const renderer = new Resvg(svg, {
+      fitTo: { mode: "zoom", value: PNG_ZOOM },
+      font: { fontBuffers, defaultFontFamily: FONT_FAMILY },
+    });
+    const image = renderer.render();
+    const png = image.asPng();
+    image.free();
+    renderer.free();
+    return { ...figure, svg, png };
+  },
+};

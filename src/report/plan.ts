@@ -1,0 +1,183 @@
+// What every figure in plan view is made of: axes at one scale, buildings, dots, stations and skins.
+import { median } from "d3-array";
+import type { TopLevelSpec } from "vega-lite";
+import { rounded } from "../formats/csv.js";
+import { addScaled, distance, type Vec3 } from "../numeric/vec3.js";
+import { type Area, areaAround, areasOverlap } from "../scene/building.js";
+import type { Panel } from "../skin/panel.js";
+import { pointsOf } from "../study/site-users.js";
+import type { Site } from "../study/site.js";
+import { COLOURS } from "./figure.js";
+
+export type Layered = Extract<TopLevelSpec, { layer: unknown }>;
+export type Layer = Layered["layer"][number];
+export type Mark = Extract<Layer, { mark: unknown }>["mark"];
+export type Encoding = NonNullable<Extract<Layer, { mark: unknown }>["encoding"]>;
+
+export interface PlanView {
+  readonly site: Site;
+  readonly area: Area;
+  readonly pixelsPerM: number;
+  readonly width: number;
+  readonly height: number;
+  /** The width of a point's dot, such that neighbours nearly touch. */
+  readonly dotPixels: number;
+}
+
+export interface Dot {
+  readonly x: number;
+  readonly y: number;
+  readonly value: number | string;
+  /** Whether the point has no path without a skin. */
+  readonly dark?: boolean;
+}
+
+const SMALLEST_DOT_PIXELS = 2;
+
+/** The users and devices, fitted into a box of pixels. */
+export function planView(site: Site, maxWidth: number, maxHeight: number): PlanView {
+  const devices = [...site.stations, ...site.skins].map(({ positionM }) => positionM);
+  const [west, south, east, north] = areaAround([site.users.area.slice(0, 2), site.users.area.slice(2), ...devices]);
+  const spanM = Math.max(east - west, north - south);
+  const [padX, padY] = [east - west, north - south].map((sideM) => Math.max(0.03 * spanM, (0.4 * spanM - sideM) / 2));
+  const area: Area = [west - padX, south - padY, east + padX, north + padY];
+  const pixelsPerM = Math.min(maxWidth / (area[2] - area[0]), maxHeight / (area[3] - area[1]));
+
+  const points = pointsOf(site.users);
+  const stepM = median(points.slice(1), (point, i) => distance(point, points[i])) ?? spanM;
+  const spacingM = Math.min(stepM, Math.sqrt(((area[2] - area[0]) * (area[3] - area[1])) / points.length));
+  const [width, height] = [(area[2] - area[0]) * pixelsPerM, (area[3] - area[1]) * pixelsPerM];
+  return {
+    site,
+    area,
+    pixelsPerM,
+    width,
+    height,
+    dotPixels: Math.min(10, Math.max(SMALLEST_DOT_PIXELS, spacingM * pixelsPerM)),
+  };
+}
+
+export function planPanel(
+  view: PlanView,
+  title: Layered["title"],
+  layers: readonly Layer[],
+  labelY: boolean = true,
+): Layered {
+  const [west, south, east, north] = view.area;
+  const axis = { grid: false, tickCount: 5, format: "~f" };
+  const exact = { nice: false, zero: false };
+  const frame: Layer = {
+    data: { values: [] },
+    mark: "point",
+    encoding: {
+      x: { ...X, scale: { domain: [west, east], ...exact }, axis: { ...axis, title: "x (m)" } },
+      y: {
+        ...Y,
+        scale: { domain: [south, north], ...exact },
+        axis: { ...axis, title: labelY ? "y (m)" : null, labels: labelY },
+      },
+    },
+  };
+  return { title, width: view.width, height: view.height, layer: [frame, ...layers] };
+}
+
+const X = { field: "x", type: "quantitative" } as const;
+const Y = { field: "y", type: "quantitative" } as const;
+
+export function buildingLayer({ site, area, pixelsPerM }: PlanView, encoding: Encoding = {}): Layer {
+  const features = site.city.buildings
+    .filter(({ rings }) => areasOverlap(areaAround(rings[0]), area))
+    .toSorted((a, b) => a.heightM - b.heightM)
+    .map(({ rings, heightM }) => ({
+      type: "Feature",
+      heightM,
+      geometry: { type: "Polygon", coordinates: rings.map((ring) => [...ring, ring[0]]) },
+    }));
+  return {
+    data: { values: features },
+    projection: {
+      type: "identity",
+      reflectY: true,
+      scale: pixelsPerM,
+      translate: [-area[0] * pixelsPerM, area[3] * pixelsPerM],
+    },
+    mark: { type: "geoshape", clip: true, fill: "#ececec", stroke: "#9a9a9a", strokeWidth: 0.6 },
+    encoding,
+  };
+}
+
+/** Of dots that would cover each other, only the first is drawn. Points with no path are diamonds. */
+export function dotLayer(view: PlanView, dots: readonly Dot[], color: Encoding["color"], scale: number = 1): Layer {
+  const cell = (valueM: number): number => Math.round((valueM * view.pixelsPerM) / (0.75 * SMALLEST_DOT_PIXELS));
+  const visible = new Map(dots.toReversed().map((dot) => [`${cell(dot.x)} ${cell(dot.y)}`, dot]));
+  return {
+    data: { values: Array.from(visible.values(), (dot) => ({ ...dot, x: rounded(dot.x, 3), y: rounded(dot.y, 3) })) },
+    mark: { type: "point", filled: true, opacity: 1, clip: true, size: (scale * view.dotPixels) ** 2 },
+    encoding: { x: X, y: Y, color, shape: { condition: { test: "datum.dark", value: "diamond" }, value: "circle" } },
+  };
+}
+
+export function segmentLayer(
+  segments: readonly (readonly [Vec3, Vec3])[],
+  stroke: string,
+  strokeWidth: number,
+  strokeDash?: number[],
+): Layer {
+  return {
+    data: { values: segments.map(([[x, y], [x2, y2]]) => ({ x, y, x2, y2 })) },
+    mark: { type: "rule", stroke, strokeWidth, strokeDash, clip: true },
+    encoding: { x: X, y: Y, x2: { field: "x2" }, y2: { field: "y2" } },
+  };
+}
+
+/** Triangles for stations and bars for skins, each with a stroke towards where it faces. */
+export function deviceLayers(view: PlanView, skins: readonly Panel[]): Layer[] {
+  const { stations } = view.site;
+  const step = (from: Vec3, pixels: number, direction: Vec3): Vec3 =>
+    addScaled(from, pixels / view.pixelsPerM, direction);
+  const facing = ({ positionM, frame }: Panel, pixels: number): [Vec3, Vec3] => [
+    positionM,
+    step(positionM, pixels, frame.normal),
+  ];
+  const bars = skins.flatMap((skin): [Vec3, Vec3][] => [
+    [step(skin.positionM, -7, skin.frame.across), step(skin.positionM, 7, skin.frame.across)],
+    facing(skin, 7),
+  ]);
+  const aims = stations.map((station) => facing(station, 16));
+  return [
+    segmentLayer([...bars, ...aims], "white", 5.5),
+    segmentLayer(bars, COLOURS.skin, 3),
+    segmentLayer(aims, COLOURS.ink, 2),
+    {
+      data: { values: stations.map(({ positionM: [x, y] }) => ({ x, y })) },
+      mark: {
+        type: "point",
+        shape: "triangle-up",
+        size: 170,
+        fill: COLOURS.ink,
+        stroke: "white",
+        strokeWidth: 1.2,
+        opacity: 1,
+      },
+      encoding: { x: X, y: Y },
+    },
+  ];
+}
+
+/** Names behind the devices, on a white halo. */
+export function labelLayers(view: PlanView, kind: string, devices: readonly Panel[], colour: string): Layer[] {
+  const values = devices.map(({ positionM, frame }, index) => {
+    const text = devices.length > 1 ? `${kind} ${index + 1}` : kind;
+    const gapPixels = 14 + 3 * text.length * Math.abs(frame.normal[0]);
+    const [x, y] = addScaled(positionM, -gapPixels / view.pixelsPerM, frame.normal);
+    const [west, south, east, north] = view.area;
+    const within = (value: number, low: number, high: number, pixels: number): number =>
+      Math.max(low + pixels / view.pixelsPerM, Math.min(high - pixels / view.pixelsPerM, value));
+    return { x: within(x, west, east, 4 * text.length), y: within(y, south, north, 8), text };
+  });
+  return [{ stroke: "white", strokeWidth: 3, strokeJoin: "round" as const }, { fill: colour }].map((paint) => ({
+    data: { values },
+    mark: { type: "text", fontSize: 12, fontWeight: "bold", ...paint },
+    encoding: { x: X, y: Y, text: { field: "text" } },
+  }));
+}

@@ -1,0 +1,141 @@
+// Tables of text, for the page and the terminal.
+import { quantiles } from "../numeric/statistics.js";
+import { toDb } from "../numeric/units.js";
+import { type Results, type Study, winnerOf } from "../study/results.js";
+import { CURVE_SHARES, type ScoreSummary } from "../study/summaries.js";
+import { type Coverage, VISIBILITIES } from "../study/trace.js";
+import { configurationLabel, counted, fixed, metres, percent, VISIBILITY_LABELS } from "./words.js";
+
+/** The first `textColumns` hold words, the rest numbers. */
+export interface Table {
+  readonly header: readonly string[];
+  readonly rows: readonly (readonly string[])[];
+  readonly textColumns: number;
+}
+
+const SCORE_HEADER = ["Median (m)", "P90 (m)", "P95 (m)", "TW", "CT", "3-NN median", "3-NN P90"];
+
+function scoreCells(
+  { errorM, trustworthiness, continuity, knnErrorM }: ScoreSummary,
+  p90Spread: string = "",
+): string[] {
+  const chart = [metres(errorM.p50), metres(errorM.p90) + p90Spread, metres(errorM.p95)];
+  return [...chart, fixed(trustworthiness, 3), fixed(continuity, 3), metres(knnErrorM.p50), metres(knnErrorM.p90)];
+}
+
+export function summaryTable({ configurations }: Results): Table {
+  return {
+    header: ["Configuration", ...SCORE_HEADER],
+    rows: configurations.map((own) => [
+      configurationLabel(own.name),
+      ...scoreCells(own, ` ± ${fixed(own.spread.p90M.standardDeviation, 1)}`),
+    ]),
+    textColumns: 1,
+  };
+}
+
+export function visibilityTable(results: Results): Table {
+  const compared = [results.configurations[0], winnerOf(results)].filter((own) => own !== undefined);
+  const rows = VISIBILITIES.flatMap((kind) =>
+    compared.flatMap(({ name, byVisibility }, i) => {
+      const label = i === 0 ? `${VISIBILITY_LABELS[kind]} (${results.points[kind]})` : "";
+      return byVisibility[kind] ? [[label, configurationLabel(name), ...scoreCells(byVisibility[kind])]] : [];
+    }),
+  );
+  return { header: ["Points", "Configuration", ...SCORE_HEADER], rows, textColumns: 2 };
+}
+
+const SHOWN_PERCENTILES = [10, 30, 50, 60, 70, 80, 90, 95, 99];
+
+/** The error at each percentile, without skins and with the winner. */
+export function percentileTable({ details }: Study, winner: string): Table {
+  const [before, after] = ["none", winner].map((name) => {
+    const { curves } = details.find((own) => own.name === name)!;
+    return SHOWN_PERCENTILES.map((rank) => curves.error[CURVE_SHARES.indexOf(rank / 100)]);
+  });
+  return {
+    header: ["Error (m)", configurationLabel("none"), configurationLabel(winner), "Gain"],
+    rows: SHOWN_PERCENTILES.map((rank, i) => [`P${rank}`, ...[before[i], after[i], before[i] - after[i]].map(metres)]),
+    textColumns: 1,
+  };
+}
+
+/** Where each skin goes, and the ramp to print on it. */
+export function skinTable({ results, coverage: { site } }: Study): Table {
+  const { profiles } = winnerOf(results)!;
+  const rows = site.skins.map(({ positionM, frame, columns, rows: atomRows, spacingWavelengths }, skin) => {
+    const { horizontal, vertical } = profiles[skin]!;
+    const sides = [columns, atomRows].map((count) =>
+      fixed(100 * count * spacingWavelengths * site.budget.wavelengthM, 1),
+    );
+    return [
+      String(skin + 1),
+      positionM.map((value) => fixed(value, 2)).join(", "),
+      `${fixed((Math.atan2(frame.normal[1], frame.normal[0]) * 180) / Math.PI, 1)}°`,
+      sides.join(" × "),
+      [horizontal, vertical].map((sine) => fixed(sine, 3)).join(", "),
+      [horizontal, vertical].map((sine) => `${fixed(-360 * sine * spacingWavelengths, 1)}°`).join(", "),
+    ];
+  });
+  return {
+    header: ["Skin", "Position (m)", "Faces", "Size (cm)", "Slope right, up", "Phase step right, up"],
+    rows,
+    textColumns: 1,
+  };
+}
+
+export function assumptionTable({ assumptions, scenario, map, timingsS }: Results): Table {
+  const { frequencyGHz, txPowerDbm, noisePowerDbm, maxDepth, snapshots, covariance, method, anchors, seed } =
+    assumptions;
+  const arrays = scenario.stations.map(({ columns, rows, pattern }) => `${columns} × ${rows} ${pattern}`);
+  const origin = map.origin
+    ? `, with (0, 0) at latitude ${map.origin.latitude.toFixed(6)}, longitude ${map.origin.longitude.toFixed(6)}`
+    : "";
+  const rows = [
+    ["Map", `${scenario.scene.file}${origin}`],
+    [
+      "Radio",
+      `${frequencyGHz} GHz, ${fixed(txPowerDbm, 1)} dBm sent, ${fixed(noisePowerDbm, 1)} dBm of noise per antenna`,
+    ],
+    ["Stations", arrays.join("; ")],
+    [
+      "Propagation",
+      `line of sight and up to ${counted(maxDepth, "reflection")}; no diffraction, scattering or transmission`,
+    ],
+    [
+      "Covariance",
+      `${snapshots === "ideal" ? "ideal" : counted(snapshots, "sample")}, paths added ${covariance === "paths" ? "in power" : "coherently"}`,
+    ],
+    [
+      "Chart",
+      `${method} in ${scenario.chart.dimensions} dimensions on Log-Euclidean distances, with ${percent(anchors)} of the points as anchors`,
+    ],
+    [
+      "TW and CT",
+      `against ${scenario.scores.reference === "positions" ? "true positions" : "the features"}, over the nearest ${percent(scenario.scores.neighbourShare)} of the points`,
+    ],
+    ["Seed", String(seed)],
+    [
+      "Time",
+      Object.entries(timingsS)
+        .map(([stage, seconds]) => `${stage} ${fixed(seconds, 1)} s`)
+        .join(", "),
+    ],
+  ];
+  return { header: [], rows, textColumns: 2 };
+}
+
+export function coverageTable({ paths, gains }: Coverage): Table {
+  const rows = gains.map((own, station) => {
+    const levelsDb = own.filter((gain) => gain > 0).map(toDb);
+    const levels =
+      levelsDb.length > 0 ? quantiles(levelsDb, [0.1, 0.5, 0.9]).map((levelDb) => fixed(levelDb, 1)) : ["", "", ""];
+    return [
+      String(station + 1),
+      String(paths.stations[station].delaysS.length),
+      `${levelsDb.length} of ${own.length}`,
+      ...levels,
+    ];
+  });
+  return { header: ["Station", "Paths", "Points reached", "Gain P10 (dB)", "Median", "P90"], rows, textColumns: 1 };
+}

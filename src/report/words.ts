@@ -1,0 +1,55 @@
+// Names and numbers as the report, the figures and the terminal all write them.
+import type { Metric } from "../chart/scores.js";
+import type { Objective } from "../design/objective.js";
+import type { Visibility } from "../study/trace.js";
+
+export const VISIBILITY_LABELS: Readonly<Record<Visibility, string>> = {
+  lineOfSight: "Line of sight",
+  reflectedOnly: "Reflected only",
+  noPath: "No path",
+};
+
+const CONFIGURATION_LABELS: Readonly<Record<string, string>> = {
+  none: "No skin",
+  specular: "Specular",
+  best: "Best codewords",
+  designed: "Designed",
+};
+
+export function configurationLabel(name: string): string {
+  return CONFIGURATION_LABELS[name] ?? `${name.replace("skin-", "Skin ")} alone`;
+}
+
+export function fixed(value: number, decimals: number): string {
+  const text = value.toFixed(decimals);
+  return Number(text) === 0 ? text.replace("-", "") : text.replace("-", "−");
+}
+
+/** To a decimetre, and finer below a metre. */
+export function metres(valueM: number): string {
+  return fixed(valueM, Math.abs(valueM) < 1 ? 2 : 1);
+}
+
+export function scoreText(metric: Metric, value: number): string {
+  return metric === "error" ? `${metres(value)} m` : fixed(value, 3);
+}
+
+export function percent(share: number): string {
+  return `${Number((100 * share).toFixed(share > 0 && share < 0.01 ? 1 : 0))} %`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** "90th-percentile error"; for a score where more is better, the same users are at the 10th. */
+export function objectiveName({ metric, quantile }: Objective): string {
+  const rank = Number((100 * (metric === "error" ? quantile : 1 - quantile)).toFixed(1));
+  if (rank === 50) return `median ${metric}`;
+  const suffixes: Partial<Record<Intl.LDMLPluralRule, string>> = { one: "st", two: "nd", few: "rd" };
+  return `${rank}${suffixes[new Intl.PluralRules("en", { type: "ordinal" }).select(rank)] ?? "th"}-percentile ${metric}`;
+}
+
+export function capitalised(text: string): string {
+  return text[0].toUpperCase() + text.slice(1);
+}

@@ -1,0 +1,64 @@
+// What only a full study needs of a scenario, checked before any work.
+import { sum } from "d3-array";
+import { anchorCount } from "../chart/anchors.js";
+import { DEFAULT_PERPLEXITY, FINGERPRINT_ANCHORS } from "../chart/chart.js";
+import { featureLength } from "../chart/features.js";
+import { combinationCount, type SearchMethod } from "../design/search.js";
+import { chartMethod } from "./evaluate.js";
+import { LIMITS } from "./limits.js";
+import { refuse } from "./scenario.js";
+import type { Site } from "./site.js";
+
+const FEWEST_POINTS = 20;
+const MOST_EXHAUSTIVE_BY_DEFAULT = 1000;
+
+export function searchMethodOf({ document, skins }: Site): SearchMethod {
+  const combinations = combinationCount(skins.map(({ codebook }) => codebook.length));
+  return document.settings.search.method ?? (combinations <= MOST_EXHAUSTIVE_BY_DEFAULT ? "exhaustive" : "greedy");
+}
+
+export function checkFeasible(site: Site): void {
+  const { document, stations, skins, users } = site;
+  const { chart, measurement } = document.settings;
+  const points = users.positionsM.length / 3;
+  const pointsKey = ["users", document.settings.users.file === undefined ? "count" : "file"];
+  if (points < FEWEST_POINTS)
+    refuse(document, pointsKey, `but a chart needs at least ${FEWEST_POINTS} points, not ${points}. Add more.`);
+  const antennas = stations.map(({ columns, rows }) => columns * rows);
+  const mostPoints = Math.floor(LIMITS.covarianceEntries / sum(antennas, featureLength));
+  if (points > mostPoints)
+    refuse(
+      document,
+      pointsKey,
+      `but these arrays allow ${mostPoints} points in a study. Use fewer points or antennas.`,
+    );
+
+  const anchors = anchorCount(points, chart.anchors);
+  if (anchors < FINGERPRINT_ANCHORS || anchors === points) {
+    const why = `which labels ${anchors} of ${points} points. Label at least ${FINGERPRINT_ANCHORS}, and leave some to score.`;
+    refuse(document, ["chart", "anchors"], why);
+  }
+  const perplexity = chart.perplexity ?? DEFAULT_PERPLEXITY[chartMethod(chart)];
+  const neighbours = Math.min(points - 1, chart.neighbours ?? Math.ceil(3 * perplexity));
+  if (perplexity >= neighbours) {
+    const why = `but a perplexity of ${perplexity} needs more than the ${neighbours} neighbours that each point has.`;
+    refuse(document, ["chart", "perplexity"], `${why} Lower it, or use more points or neighbours.`);
+  }
+  if (points * neighbours > LIMITS.affinities) {
+    const key = chart.neighbours === undefined ? "perplexity" : "neighbours";
+    refuse(
+      document,
+      ["chart", key],
+      `but ${points} points allow ${Math.floor(LIMITS.affinities / points)} neighbours each. Lower it.`,
+    );
+  }
+  if (measurement.snapshots !== "ideal" && measurement.snapshots < Math.max(...antennas)) {
+    const why = `but the covariance of ${Math.max(...antennas)} antennas has a logarithm only from that many samples on. Raise it.`;
+    refuse(document, ["measurement", "snapshots"], why);
+  }
+  const combinations = combinationCount(skins.map(({ codebook }) => codebook.length));
+  if (searchMethodOf(site) === "exhaustive" && combinations > LIMITS.exhaustiveCombinations) {
+    const why = `but there are ${combinations} combinations; the limit is ${LIMITS.exhaustiveCombinations}. Use greedy, or fewer slopes.`;
+    refuse(document, ["search", "method"], why);
+  }
+}

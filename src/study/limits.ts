@@ -1,0 +1,19 @@
+/** Past any of these, a scenario is refused before work starts. docs/scenario.md lists them. */
+export const LIMITS = {
+  points: 1_000_000,
+  stations: 16,
+  skins: 16,
+  antennasPerStation: 256,
+  /** Meta-atoms of a skin times the antennas of a station. */
+  skinCouplings: 2 ** 24,
+  depth: 6,
+  faces: 500_000,
+  codewordsPerSkin: 2500,
+  exhaustiveCombinations: 20_000,
+  /** Points times the sum over stations of antennas squared. */
+  covarianceEntries: 2 ** 27,
+  /** Points times `chart.neighbours`. */
+  affinities: 2 ** 25,
+  /** How far a station, skin or user may lie from the buildings. */
+  distanceFromSceneM: 10_000,
+} as const;

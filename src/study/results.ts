@@ -1,0 +1,111 @@
+// What a study finds. `Results` is the content of results.json; docs/outputs.md describes it.
+import type { Gain, Objective } from "../design/objective.js";
+import type { Combination, SearchMethod } from "../design/search.js";
+import type { Estimate } from "../numeric/statistics.js";
+import type { MapSummary } from "../scene/city.js";
+import type { Slope } from "../skin/profile.js";
+import type { Profiles } from "./channels.js";
+import type { Evaluation } from "./evaluate.js";
+import type { Scenario } from "./schema.js";
+import type { Curves, ScoreSummary } from "./summaries.js";
+import type { Coverage, Visibility } from "./trace.js";
+
+export const RESULTS_VERSION = 1;
+
+/** Means over the fresh draws. */
+export interface ConfigurationResult extends ScoreSummary {
+  /** `none`, `specular`, `best` or `designed`, and `skin-1`, `skin-2`, … for each skin on its own. */
+  readonly name: string;
+  readonly profiles: Profiles;
+  readonly spread: { readonly objective: Estimate; readonly p90M: Estimate };
+  /** The fall in cost against `none`, paired by draw. */
+  readonly gain?: Gain;
+  readonly byVisibility: Partial<Record<Visibility, ScoreSummary>>;
+  readonly draws: readonly ScoreSummary[];
+}
+
+/** One combination on the search's draw. */
+export interface SweepEntry extends ScoreSummary {
+  /** Indices into `search.codebooks`. */
+  readonly codewords: Combination;
+}
+
+export interface Codeword extends Slope {
+  /** False where the strongest wave from a station leaves in no beam. */
+  readonly mainBeam: boolean;
+}
+
+export interface SearchResult {
+  readonly method: SearchMethod;
+  readonly codebooks: readonly (readonly Codeword[])[];
+  /** The winner on the draw that chose it, which flatters it. */
+  readonly best: SweepEntry;
+  /** No skin, on that same draw. */
+  readonly none: ScoreSummary;
+  /** How many of the combinations tried scored worse than that. */
+  readonly worseThanNone: number;
+  readonly singles: readonly SweepEntry[];
+}
+
+export interface Assumptions {
+  readonly diffraction: boolean;
+  readonly maxDepth: number;
+  readonly frequencyGHz: number;
+  readonly txPowerDbm: number;
+  readonly noisePowerDbm: number;
+  readonly snapshots: number | "ideal";
+  /** Null where they play no part. */
+  readonly fades: number | null;
+  readonly powerErrorDb: number;
+  readonly covariance: "paths" | "coherent";
+  readonly method: "st-sne" | "t-sne";
+  readonly anchors: number;
+  readonly freshDraws: number;
+  readonly seed: number;
+}
+
+export interface PointCounts extends Readonly<Record<Visibility, number>> {
+  readonly total: number;
+  readonly inCourtyards: number;
+  readonly indoors: number;
+}
+
+export interface Results {
+  readonly formatVersion: typeof RESULTS_VERSION;
+  readonly assumptions: Assumptions;
+  readonly objective: Objective;
+  readonly map: MapSummary;
+  readonly points: PointCounts;
+  /** Skins, counted from 1, whose face no station reaches. */
+  readonly unreachedSkins: readonly number[];
+  readonly configurations: readonly ConfigurationResult[];
+  readonly search?: SearchResult;
+  readonly sweep?: readonly SweepEntry[];
+  readonly timingsS: Readonly<Record<string, number>>;
+  readonly scenario: Scenario;
+}
+
+/** The per-point data behind one configuration's figures. */
+export interface ConfigurationDetail {
+  readonly name: string;
+  /** One for each fresh draw. */
+  readonly evaluations: readonly Evaluation[];
+  /** The mean over those draws. */
+  readonly curves: Curves;
+  /** Each point's signal-to-noise ratio per antenna; 0 where nothing arrives. */
+  readonly snr: Float64Array;
+}
+
+export interface Study {
+  readonly results: Results;
+  readonly coverage: Coverage;
+  /** In the order of `results.configurations`. */
+  readonly details: readonly ConfigurationDetail[];
+  /** The lowest and highest curve values over the sweep. */
+  readonly envelope?: readonly [low: Curves, high: Curves];
+}
+
+/** The configuration that answers the study's question; undefined if the scenario has no skin. */
+export function winnerOf({ configurations }: Results): ConfigurationResult | undefined {
+  return configurations.find(({ name }) => name === "best" || name === "designed");
+}

@@ -1,0 +1,244 @@
+// The scenario file. Descriptions show in editors and in error messages.
+import { z } from "zod";
+import { PATTERN_NAMES } from "../channel/station.js";
+import { METRICS } from "../chart/scores.js";
+import { MATERIAL_NAMES } from "../scene/materials.js";
+import { LIMITS } from "./limits.js";
+
+const count = (least: number, most: number): z.ZodInt => z.int().min(least).max(most);
+const between = (least: number, most: number): z.ZodNumber => z.number().min(least).max(most);
+const positive = (most: number): z.ZodNumber => z.number().positive().max(most);
+
+const point = z.tuple([z.number(), z.number(), z.number()]);
+const position = point.describe("Give [x, y, z] in metres: east, north and up.");
+const azimuthDeg = between(-360, 360);
+const material = z.enum(MATERIAL_NAMES);
+const sine = between(-4, 4);
+
+const scene = z.strictObject({
+  file: z.string().min(1).describe("The map, as GeoJSON or OpenStreetMap XML, relative to this file."),
+  coordinates: z
+    .enum(["local", "lonlat"])
+    .optional()
+    .describe("Whether a GeoJSON file is in metres or in degrees. By default the buildings' size tells."),
+  origin: z
+    .strictObject({ latitude: between(-90, 90), longitude: between(-180, 180) })
+    .optional()
+    .describe("Where local metres start on a map in degrees. By default, its centre."),
+  ground: z
+    .enum([...MATERIAL_NAMES, "none"])
+    .default("concrete")
+    .describe("The ground's material."),
+  material: material.default("concrete").describe("The material of buildings that name none."),
+  thicknessM: positive(10).default(0.1).describe("The thickness of walls, roofs and ground, in metres."),
+  levelHeightM: positive(20).default(3).describe("The height of one level, in metres."),
+  defaultHeightM: positive(1000).default(12).describe("For buildings with neither height nor levels, in metres."),
+});
+
+const radio = z.strictObject({
+  frequencyGHz: between(0.1, 450).default(30).describe("The carrier in gigahertz, such as 30 or 3.5."),
+  bandwidthMHz: positive(10_000).default(10).describe("The bandwidth in megahertz. It sets the default noise power."),
+  txPowerDbm: between(-50, 80).default(23).describe("The user's transmit power, in dBm."),
+  noisePowerDbm: between(-200, -20)
+    .optional()
+    .describe("The noise at one antenna, in dBm, such as -92. By default, thermal noise with a 12 dB noise figure."),
+});
+
+const station = z.strictObject({
+  position,
+  azimuthDeg: azimuthDeg
+    .optional()
+    .describe("Where the array faces, in degrees: 0 is east, 90 is north. By default, the middle of the users."),
+  columns: count(1, 64).default(8).describe("Antennas side by side."),
+  rows: count(1, 64).default(4).describe("Antennas one above another."),
+  spacingWavelengths: positive(10).default(0.5).describe("Between antennas, in wavelengths."),
+  pattern: z.enum(PATTERN_NAMES).default("tr38901").describe("Each antenna's pattern."),
+});
+
+const users = z.strictObject({
+  area: z
+    .tuple([z.number(), z.number(), z.number(), z.number()])
+    .refine(([west, south, east, north]) => west < east && south < north, "it encloses nothing")
+    .optional()
+    .describe("Give [west, south, east, north] in metres. By default, the buildings' extent."),
+  count: count(1, LIMITS.points).default(3200).describe("How many points to spread over the open ground."),
+  heightM: positive(1000).default(1.5).describe("The users' height above the ground, in metres."),
+  courtyards: z.boolean().default(false).describe("Whether users also stand in closed courtyards."),
+  file: z.string().min(1).optional().describe("A CSV file with the columns x, y and z, in place of spread points."),
+});
+
+const slope = z.strictObject({
+  horizontal: sine
+    .default(0)
+    .describe("The shift in sine along the panel's width, to the right as seen from the front."),
+  vertical: sine.default(0).describe("The shift in sine upwards."),
+});
+
+const direction = z
+  .union([point, z.strictObject({ azimuthDeg, elevationDeg: between(-90, 90).default(0) })])
+  .describe("Give a point [x, y, z], or { azimuthDeg, elevationDeg } as seen from the skin.");
+
+const profile = z
+  .strictObject({
+    horizontal: sine.optional().describe("The shift in sine along the panel's width."),
+    vertical: sine.optional().describe("The shift in sine upwards."),
+    from: direction.optional(),
+    to: direction.optional(),
+  })
+  .refine(({ from, to }) => !from === !to, "from and to go together")
+  .refine(
+    ({ from, horizontal, vertical }) => !from || (horizontal ?? vertical) === undefined,
+    "it mixes slopes and directions",
+  );
+
+const slopes = z
+  .union([count(1, LIMITS.codewordsPerSkin), z.array(sine).min(1).max(LIMITS.codewordsPerSkin)])
+  .describe("Give a number of adjacent DFT bins, or a list of shifts in sine.");
+
+const codebook = z.strictObject({
+  horizontal: slopes.default(11),
+  vertical: slopes.default(1),
+  centre: slope.prefault({}).describe("The slope that the codebook lies around. By default, the mirror."),
+});
+
+const skin = z.strictObject({
+  position,
+  azimuthDeg: azimuthDeg
+    .optional()
+    .describe("Where the panel faces, in degrees: 0 is east, 90 is north. By default, out of the nearest wall."),
+  columns: count(1, 1000).default(60).describe("Meta-atoms side by side."),
+  rows: count(1, 1000).default(60).describe("Meta-atoms one above another."),
+  spacingWavelengths: positive(1).default(0.25).describe("Between meta-atoms, in wavelengths."),
+  profile: z
+    .union([z.literal("specular"), profile])
+    .optional()
+    .describe("Fixes the phases: specular, { horizontal, vertical } or { from, to }. By default they are searched."),
+  codebook: codebook.optional().describe("This skin's own codebook, in place of search.codebook."),
+});
+
+const propagation = z.strictObject({
+  maxDepth: count(0, LIMITS.depth).default(3).describe("The most interactions on a path, the ground's included."),
+  diffraction: z
+    .boolean()
+    .default(true)
+    .describe("Not modelled yet: paths are traced without it, and the report says so."),
+});
+
+const measurement = z.strictObject({
+  snapshots: z
+    .union([count(1, 1e12), z.literal("ideal")])
+    .default(100_000)
+    .describe("Give the number of noisy samples for each point, or ideal for the exact covariance."),
+  fades: count(1, 10_000).default(100).describe("Independent draws of the paths' phases among the samples."),
+  powerErrorDb: between(0, 20).default(1).describe("The standard deviation of the unknown handset power, in dB."),
+  covariance: z.enum(["paths", "coherent"]).default("paths").describe("Paths add in power, or as one channel h·hᴴ."),
+  normalisePaths: z
+    .boolean()
+    .default(false)
+    .describe("Divides each link by the root of its number of paths, as Eq. (5) does."),
+});
+
+const iterations = count(0, 100_000);
+const inertia = z.number().min(0).lt(1);
+
+const chart = z.strictObject({
+  method: z.enum(["auto", "st-sne", "t-sne"]).default("auto").describe("How positions are learnt. auto is st-sne."),
+  anchors: z
+    .number()
+    .positive()
+    .lt(1)
+    .default(0.15)
+    .describe("The share of points with known positions, such as 0.15."),
+  dimensions: z.literal([2, 3]).default(2).describe("Of the chart, and of the error."),
+  floorDb: between(-100, 150)
+    .optional()
+    .describe("Adds this much, in dB over the noise, to each covariance's diagonal."),
+  perplexity: z
+    .number()
+    .gt(1)
+    .optional()
+    .describe("The effective number of neighbours. By default 10, and 30 for t-sne."),
+  neighbours: count(2, LIMITS.points)
+    .optional()
+    .describe("How many neighbours get an affinity. By default, 3 × perplexity."),
+  kernel: z.enum(["gaussian", "exponential"]).default("gaussian").describe("Affinities fall with d² or with d."),
+  start: z.enum(["harmonic", "nearest-anchor", "random"]).default("harmonic").describe("Where St-SNE's points begin."),
+  kernelWidthM: positive(1e4)
+    .optional()
+    .describe("St-SNE's Student-t width in metres. By default, half the points' spacing."),
+  iterations: iterations.optional().describe("Steps of descent. By default 100 from the harmonic start, else 750."),
+  learningRate: positive(1e7).optional().describe("By default, the number of points over 4, and over 48 for t-sne."),
+  momentum: z
+    .strictObject({ initial: inertia, final: inertia, switchAt: iterations })
+    .optional()
+    .describe("Momentum before and after a step."),
+  exaggeration: z
+    .strictObject({ factor: between(1, 1000), iterations })
+    .optional()
+    .describe("Multiplies the affinities during the first steps."),
+  tolerance: between(0, 1).optional().describe("Stops once the cost moves by less than this share in ten steps."),
+});
+
+const scores = z.strictObject({
+  neighbourShare: z
+    .number()
+    .positive()
+    .lt(0.5)
+    .default(0.05)
+    .describe("κ of Eqs. (14) to (16), as a share of the points."),
+  reference: z
+    .enum(["positions", "features"])
+    .default("positions")
+    .describe("What the chart's neighbours are held against."),
+});
+
+const search = z.strictObject({
+  codebook: codebook.prefault({}).describe("The slopes that each skin may take."),
+  method: z
+    .enum(["exhaustive", "greedy"])
+    .optional()
+    .describe("By default exhaustive up to 1000 combinations, else greedy."),
+  metric: z.enum(METRICS).default("error").describe("The score to optimise."),
+  quantile: between(0, 1).default(0.9).describe("The share of points that do at least this well, such as 0.9."),
+  freshDraws: count(2, 200).default(5).describe("Draws of anchors and noise on which results are reported."),
+});
+
+export const scenarioSchema = z
+  .strictObject({
+    formatVersion: z
+      .literal(1)
+      .default(1)
+      .describe("The version of this format. A higher one needs a newer skinchart."),
+    scene: scene.describe("Name the map, as in scene: { file: buildings.geojson }."),
+    radio: radio.prefault({}),
+    stations: z
+      .array(station)
+      .min(1)
+      .max(LIMITS.stations)
+      .describe("List the base stations, as in stations: [{ position: [0, 0, 20] }]."),
+    users: users.prefault({}),
+    skins: z
+      .array(skin)
+      .max(LIMITS.skins)
+      .default([])
+      .describe("List the skins, as in skins: [{ position: [10, 20, 5] }]."),
+    propagation: propagation.prefault({}),
+    measurement: measurement.prefault({}),
+    chart: chart.prefault({}),
+    scores: scores.prefault({}),
+    search: search.prefault({}),
+    seed: count(0, 2 ** 32 - 1)
+      .default(1)
+      .describe("Fixes every random draw."),
+  })
+  .meta({ title: "skinchart scenario" });
+
+/** A scenario as users write it. */
+export type ScenarioInput = z.input<typeof scenarioSchema>;
+
+/** A scenario with its defaults filled in. */
+export type Scenario = z.output<typeof scenarioSchema>;
+
+export function scenarioJsonSchema(): object {
+  return z.toJSONSchema(scenarioSchema, { io: "input", target: "draft-7" });
+}

@@ -1,0 +1,4 @@
+import { serveTasks } from "../parallel/pool.js";
+import { studyTasks } from "./tasks.js";
+
+serveTasks(studyTasks);
