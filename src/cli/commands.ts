@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { loadSite } from "../node/load.js";
 import { checkOutputFolder } from "../node/output-folder.js";
-import { STUDY_OUTPUTS, TRACE_OUTPUTS, writeCoverage, writeStudy } from "../node/write.js";
+import { STUDY_OUTPUTS, TRACE_OUTPUTS, writeCoverage, writeExport, writeStudy } from "../node/write.js";
 import { answerOf, NO_DIFFRACTION, sceneNotes } from "../report/answer.js";
 import { coverageTable, summaryTable } from "../report/tables.js";
 import { checkFeasible } from "../study/feasibility.js";
@@ -42,4 +42,9 @@ export async function trace(scenarioPath: string, { out, threads, quiet }: Comma
   const notes = sceneNotes(site.city.summary, countPoints(coverage), site.document.settings.users.courtyards);
   const blocks = [tableText(coverageTable(coverage)), wrapped([...notes, NO_DIFFRACTION])];
   console.log([...blocks, `Coverage map: ${join(out, "coverage.png")}`].join("\n\n"));
+}
+
+export async function exportScene(scenarioPath: string, { out }: Pick<CommandOptions, "out">): Promise<void> {
+  writeExport(await loadSite(scenarioPath), out);
+  console.log(`Scene: ${join(out, "scene.xml")}\nLinks: ${join(out, "links.json")}`);
 }

@@ -70,6 +70,14 @@ scenarioCommand(
   coverage.png   the coverage map, also as SVG
   paths.npz      every path, for NumPy`,
 );
+program
+  .command("export")
+  .description("write the scene as Mitsuba XML, and its links, for Sionna RT")
+  .argument("<scenario>", "the scenario's YAML file")
+  .requiredOption("-o, --out <folder>", "where scene.xml, meshes/ and links.json go")
+  .action(async (scenario: string, options: CommandOptions) =>
+    (await import("./commands.js")).exportScene(scenario, options),
+  );
 
 try {
   await program.parseAsync();

@@ -35,3 +35,13 @@ export function quote(value: unknown): string {
   const text = typeof value === "number" ? String(value) : (JSON.stringify(value) ?? "missing");
   return text.length > 60 ? `${text.slice(0, 57)}…` : text;
 }
+
+/** A user's file as it is on disk. */
+export interface BinaryFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+export function asText({ name, bytes }: BinaryFile): TextFile {
+  return { name, text: new TextDecoder().decode(bytes) };
+}

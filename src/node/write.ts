@@ -4,9 +4,11 @@ import { type DrawnFigure, type Figure, STUDY_FIGURES } from "../report/figure.j
 import { studyFigures } from "../report/figures.js";
 import { coverageFigure } from "../report/map-figures.js";
 import { reportPage } from "../report/page.js";
+import { exportedFiles } from "../study/export.js";
 import { pathsNpz } from "../study/paths-file.js";
 import { Stages, type Track, type WorkOptions } from "../study/progress.js";
 import type { Study } from "../study/results.js";
+import type { Site } from "../study/site.js";
 import type { Coverage } from "../study/trace.js";
 import { type OutputKind, writeOutputs } from "./output-folder.js";
 
@@ -73,4 +75,10 @@ export async function writeCoverage(
     ["coverage.csv", coverageCsv(coverage)],
   ]);
   writeOutputs(folder, TRACE_OUTPUTS, files);
+}
+
+/** Writes scene.xml, meshes/ and links.json, which bridge/trace_sionna.py takes. */
+export function writeExport(site: Site, folder: string): void {
+  const files = exportedFiles(site);
+  writeOutputs(folder, { command: "export", names: [...files.keys()] }, files);
 }

@@ -24,11 +24,13 @@ export interface Scene {
 }
 
 export function sceneOf(faces: readonly Face[]): Scene {
-  const materials = [...new Set(faces.map((face) => face.material))];
+  const keyOf = ({ name, thicknessM }: Material): string => `${name} ${thicknessM}`;
+  const distinct = new Map(faces.map(({ material }) => [keyOf(material), material]));
+  const keys = [...distinct.keys()];
   const pieces = faces.flatMap((face) => face.pieces);
   return {
-    materials,
-    faceMaterials: Uint16Array.from(faces, (face) => materials.indexOf(face.material)),
+    materials: [...distinct.values()],
+    faceMaterials: Uint16Array.from(faces, (face) => keys.indexOf(keyOf(face.material))),
     facePlanes: Float64Array.from(faces.flatMap(planeOf)),
     pieceOffsets: offsetsOf(faces.map((face) => face.pieces.length)),
     cornerOffsets: offsetsOf(pieces.map((piece) => piece.length)),
