@@ -7,11 +7,14 @@ export type Ring = readonly Point2[];
 
 export type Area = readonly [west: number, south: number, east: number, north: number];
 
-/** A prism on the ground, in local metres. */
+/** An upright prism, in local metres. */
 export interface Building {
   readonly name: string;
   /** The outline, anticlockwise, then its holes, clockwise. */
   readonly rings: readonly Ring[];
+  /** The underside's height above the ground; 0 if absent. */
+  readonly baseM?: number;
+  /** The roof's height above the ground. */
   readonly heightM: number;
   readonly material: Material;
 }

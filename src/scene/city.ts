@@ -15,6 +15,8 @@ export interface CitySettings {
   readonly defaultHeightM: number;
   /** For buildings that name none. Its thickness holds for every material. */
   readonly material: Material;
+  /** By lower-case name. A `material` tag may name one, and it wins over the ITU material of that name. */
+  readonly customMaterials?: ReadonlyMap<string, Material>;
   readonly frequencyHz: number;
 }
 
@@ -119,18 +121,25 @@ function heightOf(footprint: Footprint, map: FootprintMap, settings: CitySetting
   return levels === undefined ? [settings.defaultHeightM, "guess"] : [levels * settings.levelHeightM, "levels"];
 }
 
-/** A `material` must be one of ITU-R P.2040's. OpenStreetMap's `building:material` counts only where it is. */
+/** A `material` must be the scenario's or ITU-R P.2040's. OpenStreetMap's `building:material` counts only where it is. */
 function materialReader(
   map: FootprintMap,
-  { material, frequencyHz }: CitySettings,
+  { material, customMaterials = new Map(), frequencyHz }: CitySettings,
 ): (footprint: Footprint) => Material {
-  const byName = new Map(MATERIAL_NAMES.map((name) => [name, ituMaterial(name, frequencyHz, material.thicknessM)]));
+  const byName = new Map(
+    MATERIAL_NAMES.map((name) => {
+      const itu = ituMaterial(name, frequencyHz, material.thicknessM);
+      return [name, itu && { ...material, ...itu }];
+    }),
+  );
   return (footprint) => {
     const tag = firstTag(footprint, ["material", "building:material"]);
-    const name = typeof tag?.value === "string" ? materialNamed(tag.value) : undefined;
-    const named = name && byName.get(name);
+    const text = typeof tag?.value === "string" ? tag.value.trim().toLowerCase() : "";
+    const name = materialNamed(text);
+    const named = customMaterials.get(text) ?? (name && (customMaterials.get(name) ?? byName.get(name)));
     if (named || tag?.key !== "material" || map.source === "openstreetmap") return named ?? material;
-    const why = name ? describeOutOfBand(name, frequencyHz) : `Use one of: ${MATERIAL_NAMES.join(", ")}.`;
+    const known = new Set([...customMaterials.keys(), ...MATERIAL_NAMES]);
+    const why = name ? describeOutOfBand(name, frequencyHz) : `Use one of: ${[...known].join(", ")}.`;
     throw new InputError(footprint.place(), `the material of ${quote(footprint.name)} is ${quote(tag.value)}. ${why}`);
   };
 }

@@ -7,8 +7,16 @@ export interface GeoPoint {
   readonly longitude: number;
 }
 
+export interface LocalFrame {
+  readonly toMetres: (lonLat: Point2) => Point2;
+  readonly toLonLat: (pointM: Point2) => Point2;
+}
+
 /** Metres east and north of an origin, by a transverse Mercator projection that is true to scale there. */
-export function localFrame({ latitude, longitude }: GeoPoint): { toMetres: (lonLat: Point2) => Point2 } {
+export function localFrame({ latitude, longitude }: GeoPoint): LocalFrame {
   const projection = proj4(`+proj=tmerc +lat_0=${latitude} +lon_0=${longitude} +k=1 +ellps=WGS84 +units=m`);
-  return { toMetres: ([east, north]) => projection.forward<[number, number]>([east, north]) };
+  return {
+    toMetres: ([east, north]) => projection.forward<[number, number]>([east, north]),
+    toLonLat: ([x, y]) => projection.inverse<[number, number]>([x, y]),
+  };
 }
