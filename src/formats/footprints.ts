@@ -1,6 +1,6 @@
 import type { Place } from "./input-error.js";
 
-/** A building's outline as a map file gives it. */
+/** The outline of a building, or of a part of one, as a map file gives it. */
 export interface Footprint {
   readonly name: string;
   readonly place: () => Place;
@@ -8,6 +8,8 @@ export interface Footprint {
   readonly polygons: readonly (readonly (readonly (readonly [number, number])[])[])[];
   /** With lower-case keys. */
   readonly tags: Readonly<Record<string, unknown>>;
+  /** The outer way of a multipolygon that is tagged as the same building. */
+  readonly isRepeat?: boolean;
 }
 
 /** A map file's buildings. */
@@ -18,6 +20,20 @@ export interface FootprintMap {
   readonly source: "geojson" | "openstreetmap";
   /** West, south, east and north, where the file states them. */
   readonly bounds?: readonly [number, number, number, number];
-  /** One reason for each building or feature that was left out. */
+  /** One reason for each building, part or feature that was left out. */
   readonly dropped: readonly string[];
+}
+
+export function hasTag(tags: Footprint["tags"], key: "building" | "building:part"): boolean {
+  return Boolean(tags[key]) && tags[key] !== "no";
+}
+
+/** Whether an outline is a part of a building, and no building itself. */
+export function isPart(tags: Footprint["tags"]): boolean {
+  return hasTag(tags, "building:part") && !hasTag(tags, "building");
+}
+
+/** Why an outline was left out, worded so that parts are counted apart from buildings. */
+export function reasonFor(tags: Footprint["tags"], reason: string): string {
+  return isPart(tags) ? `${reason} (part)` : reason;
 }

@@ -1,13 +1,7 @@
 import type { JSONPath } from "jsonc-parser";
-import type { Footprint, FootprintMap } from "./footprints.js";
+import { type Footprint, type FootprintMap, hasTag, isPart } from "./footprints.js";
 import { InputError, quote, type TextFile } from "./input-error.js";
-import { parseJson, placeInJson } from "./json.js";
-
-type JsonObject = Readonly<Record<string, unknown>>;
-
-function objectOf(value: unknown): JsonObject {
-  return typeof value === "object" && value !== null ? (value as JsonObject) : {};
-}
+import { type JsonObject, objectOf, parseJson, placeInJson } from "./json.js";
 
 function typeOf(value: unknown): string {
   const { type } = objectOf(value);
@@ -15,8 +9,7 @@ function typeOf(value: unknown): string {
 }
 
 /** The Polygon and MultiPolygon features of a GeoJSON file. */
-export function readGeoJson(file: TextFile): FootprintMap {
-  const root = parseJson(file);
+export function readGeoJson(file: TextFile, root: unknown = parseJson(file)): FootprintMap {
   const { features, type } = objectOf(root);
   if (typeOf(root) !== "feature" && !Array.isArray(features)) {
     const problem = `the top level has the type ${quote(type)} and no list of features.`;
@@ -27,14 +20,14 @@ export function readGeoJson(file: TextFile): FootprintMap {
     : [[root, []]];
 
   // An export of a whole map also holds parks and squares, which must not become buildings.
-  const tagged = entries.some(([feature]) => isTaggedBuilding(tagsOf(feature)));
+  const tagged = entries.some(([feature]) => hasTag(tagsOf(feature), "building"));
   const footprints: Footprint[] = [];
   const dropped: string[] = [];
   entries.forEach(([feature, path], index) => {
     const tags = tagsOf(feature);
     const geometry = objectOf(objectOf(feature).geometry);
     if (!["polygon", "multipolygon"].includes(typeOf(geometry))) dropped.push("not a polygon");
-    else if (tagged && !isTaggedBuilding(tags) && !tags.height && !tags.levels)
+    else if (tagged && !hasTag(tags, "building") && !isPart(tags) && !tags.height && !tags.levels)
       dropped.push("not tagged as a building");
     else {
       const name = typeof tags.name === "string" ? tags.name : `feature ${index + 1}`;
@@ -48,10 +41,6 @@ export function readGeoJson(file: TextFile): FootprintMap {
 function tagsOf(feature: unknown): JsonObject {
   const properties = Object.entries(objectOf(objectOf(feature).properties));
   return Object.fromEntries(properties.map(([key, value]) => [key.trim().toLowerCase(), value]));
-}
-
-function isTaggedBuilding({ building }: JsonObject): boolean {
-  return Boolean(building) && building !== "no";
 }
 
 function polygonsOf(file: TextFile, geometry: JsonObject, path: JSONPath): Footprint["polygons"] {

@@ -1,12 +1,21 @@
 import { findNodeAtLocation, type JSONPath, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { InputError, type Place, placeOfOffset, quote, type TextFile } from "./input-error.js";
 
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+/** The value if it is an object, or else an empty one. */
+export function objectOf(value: unknown): JsonObject {
+  return typeof value === "object" && value !== null ? (value as JsonObject) : {};
+}
+
 export function parseJson(file: TextFile): unknown {
   try {
     return JSON.parse(file.text);
   } catch {
     const errors: ParseError[] = [];
     parseTree(file.text, errors, { disallowComments: true });
+    // The tolerant parser takes a few spaces and line breaks that JSON forbids.
+    if (errors.length === 0) throw new InputError({ file: file.name }, "this is not JSON. Export the file again.");
     const { offset, error } = errors[0];
     const end = file.text.trimEnd().length;
     if (errors.some((fault) => fault.offset >= end)) {

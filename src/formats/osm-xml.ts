@@ -1,22 +1,31 @@
 import type { XmlElement } from "@rgrove/parse-xml";
 import { InputError, type Place, placeOfOffset, quote, type TextFile } from "./input-error.js";
-import type { OsmData, OsmTags } from "./osm-buildings.js";
+import type { LonLat, OsmData, OsmLine, OsmTags } from "./osm-buildings.js";
+import { refusePartialAnswer } from "./overpass.js";
 import { childElements, parseXmlRoot } from "./xml.js";
 
-export function readOsmXml(file: TextFile): OsmData {
-  const root = parseXmlRoot(file);
+export function readOsmXml(file: TextFile, root: XmlElement = parseXmlRoot(file)): OsmData {
   const placeOf = (element: XmlElement) => (): Place => placeOfOffset(file, element.start);
-  if (root.name !== "osm") {
-    throw new InputError(
-      placeOf(root)(),
-      `the root element is <${root.name}>, not <osm>. Use an OpenStreetMap export.`,
-    );
-  }
+  for (const remark of childElements(root, "remark")) refusePartialAnswer(remark.text, placeOf(remark));
   const degrees = (element: XmlElement, key: string): number => {
     const text = element.attributes[key];
     if (text?.trim() && Math.abs(Number(text)) <= (key.endsWith("lat") ? 90 : 180)) return Number(text);
     const problem = `<${element.name}> has ${key}=${quote(text)}, which is no angle in degrees.`;
     throw new InputError(placeOf(element)(), `${problem} Export the map again.`);
+  };
+  const idOf = (element: XmlElement, key: "id" | "ref"): number => {
+    const text = element.attributes[key];
+    if (/^-?\d+$/.test(text)) return Number(text);
+    throw new InputError(
+      placeOf(element)(),
+      `<${element.name}> has ${key}=${quote(text)}, which is no id. Export the map again.`,
+    );
+  };
+  const hasPoint = ({ attributes }: XmlElement): boolean => "lon" in attributes || "lat" in attributes;
+  const pointOf = (element: XmlElement): LonLat => [degrees(element, "lon"), degrees(element, "lat")];
+  const pointsOf = (parent: XmlElement): OsmLine => {
+    const corners = childElements(parent, "nd");
+    return corners.some(hasPoint) ? corners.map((corner) => (hasPoint(corner) ? pointOf(corner) : undefined)) : [];
   };
   // Editors keep deleted objects in the file until they are uploaded.
   const live = (name: string): XmlElement[] =>
@@ -29,21 +38,24 @@ export function readOsmXml(file: TextFile): OsmData {
     file: file.name,
     bounds: box && [degrees(box, "minlon"), degrees(box, "minlat"), degrees(box, "maxlon"), degrees(box, "maxlat")],
     nodes: new Map(
-      live("node").map((node) => [Number(node.attributes.id), [degrees(node, "lon"), degrees(node, "lat")]]),
+      live("node")
+        .filter(hasPoint)
+        .map((node) => [idOf(node, "id"), pointOf(node)]),
     ),
     ways: live("way").map((way) => ({
-      id: Number(way.attributes.id),
+      id: idOf(way, "id"),
       place: placeOf(way),
       tags: tagsOf(way),
       nodes: childElements(way, "nd").map((node) => Number(node.attributes.ref)),
+      points: pointsOf(way),
     })),
     relations: live("relation").map((relation) => ({
-      id: Number(relation.attributes.id),
+      id: idOf(relation, "id"),
       place: placeOf(relation),
       tags: tagsOf(relation),
       ways: childElements(relation, "member")
         .filter(({ attributes }) => attributes.type === "way")
-        .map(({ attributes }) => ({ id: Number(attributes.ref), role: attributes.role ?? "" })),
+        .map((member) => ({ id: idOf(member, "ref"), role: member.attributes.role ?? "", points: pointsOf(member) })),
     })),
   };
 }

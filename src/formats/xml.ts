@@ -6,6 +6,9 @@ export function parseXmlRoot(file: TextFile): XmlElement {
   try {
     return parseXml(file.text, { includeOffsets: true }).root!;
   } catch (error) {
+    if (error instanceof RangeError) {
+      throw new InputError({ file: file.name }, "the XML is nested too deeply to be a scene. Export it again.");
+    }
     if (!(error instanceof XmlError)) throw error;
     const cause = error.message.split(" (line")[0];
     const rootName = /<([a-z][\w:-]*)/i.exec(file.text)?.[1];
