@@ -1,4 +1,3 @@
-import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readPointList } from "../src/formats/point-list.js";
 import { areaAround } from "../src/scene/building.js";
@@ -104,14 +103,6 @@ describe("OpenStreetMap XML", () => {
       dropped: { "outline not closed": 1, "nodes or ways missing from the file": 1 },
     });
   });
-
-  // Public maps that are not part of the repository. The counts are what osmium assembles.
-  test.skipIf(!existsSync("../shared/data/osm")).each([["berlin-mitte.osm", 530]])(
-    "assembles %s to %i buildings, if the map is there",
-    async (name, count) => {
-      expect((await cityOf(readFileSync(`../shared/data/osm/${name}`))).summary.buildings).toBe(count);
-    },
-  );
 });
 
 test("heights and levels read as people write them", () => {

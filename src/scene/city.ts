@@ -1,18 +1,18 @@
 // From a map's footprints to buildings in local metres.
-import { median, rollup } from "d3-array";
-import type { Footprint, FootprintMap } from "../formats/footprints.js";
+import { group, median, rollup } from "d3-array";
+import { type Footprint, type FootprintMap, isPart, reasonFor } from "../formats/footprints.js";
 import { InputError, quote } from "../formats/input-error.js";
 import { areaAround, type Building, type Point2 } from "./building.js";
+import { findHosts, type Outline, uncoveredRest } from "./building-parts.js";
+import { type HeightSettings, type Span, spanOf } from "./building-span.js";
 import { type GeoPoint, localFrame } from "./geography.js";
-import { firstTag, HEIGHT_KEYS, isUnderground, LEVEL_KEYS, readLengthM, readLevels } from "./heights.js";
+import { firstTag, isUnderground } from "./heights.js";
 import { describeOutOfBand, ituMaterial, type Material, MATERIAL_NAMES, materialNamed } from "./materials.js";
 import { regionsOf } from "./polygons.js";
 
-export interface CitySettings {
+export interface CitySettings extends HeightSettings {
   readonly coordinates?: "local" | "lonlat";
   readonly origin?: GeoPoint;
-  readonly levelHeightM: number;
-  readonly defaultHeightM: number;
   /** For buildings that name none. Its thickness holds for every material. */
   readonly material: Material;
   /** By lower-case name. A `material` tag may name one, and it wins over the ITU material of that name. */
@@ -22,8 +22,10 @@ export interface CitySettings {
 
 /** What became of a map's buildings. */
 export interface MapSummary {
-  /** Outlines that the file holds whole. */
+  /** Outlines that the file holds whole, whether or not they were then left out. */
   readonly buildings: number;
+  /** The same for `building:part` outlines. */
+  readonly parts: number;
   readonly heightsFromLevels: number;
   readonly heightsGuessed: number;
   /** How many were left out, by reason. */
@@ -43,23 +45,43 @@ export function buildCity(map: FootprintMap, settings: CitySettings): City {
   const toMetres = origin ? localFrame(origin).toMetres : (point: Point2): Point2 => point;
   const materialOf = materialReader(map, settings);
   const dropped = [...map.dropped];
-  const heightSources: HeightSource[] = [];
-  const buildings = map.footprints.flatMap((footprint): Building[] => {
+  const drop = ({ tags }: Footprint, reason: string): [] => {
+    dropped.push(reasonFor(tags, reason));
+    return [];
+  };
+  const outlines = map.footprints.flatMap((footprint): Outline[] => {
     const regions = footprint.polygons.flatMap((rings) => regionsOf(rings.map((ring) => ring.map(toMetres))));
     if (regions.length === 0 && map.source === "geojson") {
       const problem = `the outline of ${quote(footprint.name)} encloses no area.`;
       throw new InputError(footprint.place(), `${problem} Give it three corners that are not in line, or remove it.`);
     }
-    if (regions.length === 0 || isUnderground(footprint)) {
-      dropped.push(regions.length === 0 ? "no area" : "underground");
-      return [];
-    }
-    const [heightM, source] = heightOf(footprint, map, settings);
-    heightSources.push(source);
-    return regions.map((rings) => ({ name: footprint.name, rings, heightM, material: materialOf(footprint) }));
+    if (regions.length === 0) return drop(footprint, "no area");
+    if (footprint.isRepeat) return drop(footprint, "mapped twice");
+    return isUnderground(footprint) ? drop(footprint, "underground") : [{ footprint, regions }];
   });
+
+  const hosts = findHosts(outlines);
+  const partsByHost = group(hosts.keys(), (part) => hosts.get(part));
+  const heightSources: Span["source"][] = [];
+  const prismsOf = (outline: Outline, host?: { span?: Span; material: Material }): Building[] => {
+    const { footprint } = outline;
+    const span = spanOf(footprint, map, settings, host?.span);
+    const material = materialOf(footprint) ?? host?.material ?? settings.material;
+    const parts = (partsByHost.get(outline) ?? []).flatMap((part) => prismsOf(part, { span, material }));
+    if (!span) return [...drop(footprint, "base not below the top"), ...parts];
+    // A part that stands on the roof replaces nothing below it.
+    const covered = parts.filter(({ baseM = 0 }) => baseM < span.heightM).map(({ rings }) => rings);
+    const rest = uncoveredRest(outline.regions, covered);
+    const { baseM, heightM, source } = span;
+    if (!isPart(footprint.tags)) heightSources.push(source);
+    return [...rest.map((rings) => ({ name: footprint.name, rings, baseM, heightM, material })), ...parts];
+  };
+  const buildings = outlines.filter((outline) => !hosts.has(outline)).flatMap((outline) => prismsOf(outline));
+
+  const partCount = map.footprints.filter(({ tags }) => isPart(tags)).length;
   const summary: MapSummary = {
-    buildings: map.footprints.length,
+    buildings: map.footprints.length - partCount,
+    parts: partCount,
     heightsFromLevels: heightSources.filter((source) => source === "levels").length,
     heightsGuessed: heightSources.filter((source) => source === "guess").length,
     dropped: Object.fromEntries(
@@ -103,29 +125,11 @@ function originOf(map: FootprintMap, settings: CitySettings): GeoPoint | undefin
   return settings.origin ?? { latitude: (south + north) / 2, longitude: (west + east) / 2 };
 }
 
-type HeightSource = "height" | "levels" | "guess";
-
-function heightOf(footprint: Footprint, map: FootprintMap, settings: CitySettings): [number, HeightSource] {
-  const read = (keys: string[], parse: (value: unknown) => number | undefined, fix: string): number | undefined => {
-    const tag = firstTag(footprint, keys);
-    const value = tag && parse(tag.value);
-    if (!tag || value !== undefined || map.source === "openstreetmap") return value;
-    throw new InputError(
-      footprint.place(),
-      `the ${tag.key} of ${quote(footprint.name)} is ${quote(tag.value)}. ${fix}`,
-    );
-  };
-  const heightM = read(HEIGHT_KEYS, readLengthM, "Give a height above 0 and up to 1000 m, such as 12.5.");
-  if (heightM !== undefined) return [heightM, "height"];
-  const levels = read(LEVEL_KEYS, readLevels, "Give a number of levels, such as 4.");
-  return levels === undefined ? [settings.defaultHeightM, "guess"] : [levels * settings.levelHeightM, "levels"];
-}
-
 /** A `material` must be the scenario's or ITU-R P.2040's. OpenStreetMap's `building:material` counts only where it is. */
 function materialReader(
   map: FootprintMap,
   { material, customMaterials = new Map(), frequencyHz }: CitySettings,
-): (footprint: Footprint) => Material {
+): (footprint: Footprint) => Material | undefined {
   const byName = new Map(
     MATERIAL_NAMES.map((name) => {
       const itu = ituMaterial(name, frequencyHz, material.thicknessM);
@@ -137,7 +141,7 @@ function materialReader(
     const text = typeof tag?.value === "string" ? tag.value.trim().toLowerCase() : "";
     const name = materialNamed(text);
     const named = customMaterials.get(text) ?? (name && (customMaterials.get(name) ?? byName.get(name)));
-    if (named || tag?.key !== "material" || map.source === "openstreetmap") return named ?? material;
+    if (named || tag?.key !== "material" || map.source === "openstreetmap") return named;
     const known = new Set([...customMaterials.keys(), ...MATERIAL_NAMES]);
     const why = name ? describeOutOfBand(name, frequencyHz) : `Use one of: ${[...known].join(", ")}.`;
     throw new InputError(footprint.place(), `the material of ${quote(footprint.name)} is ${quote(tag.value)}. ${why}`);

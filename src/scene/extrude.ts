@@ -4,16 +4,18 @@ import type { Area, Building, Ring } from "./building.js";
 import type { Material } from "./materials.js";
 import { areaVector, type Face } from "./scene.js";
 
-/** A building's walls and flat roof. */
-export function extrude({ rings, heightM, material }: Building): Face[] {
+/** A building's walls and flat roof, and its underside if it is raised. */
+export function extrude({ rings, baseM = 0, heightM, material }: Building): Face[] {
   const walls = rings.flatMap((ring) =>
     ring.map(([x0, y0], i): Vec3[] => {
       const [x1, y1] = ring[(i + 1) % ring.length];
       // prettier-ignore
-      return [[x0, y0, 0], [x1, y1, 0], [x1, y1, heightM], [x0, y0, heightM]];
+      return [[x0, y0, baseM], [x1, y1, baseM], [x1, y1, heightM], [x0, y0, heightM]];
     }),
   );
-  return [...walls.map((wall) => ({ pieces: [wall], material })), { pieces: triangulate(rings, heightM), material }];
+  const levels = [triangulate(rings, heightM)];
+  if (baseM > 0) levels.push(triangulate(rings, baseM).map((triangle) => triangle.toReversed()));
+  return [...walls.map((wall) => [wall]), ...levels].map((pieces) => ({ pieces, material }));
 }
 
 function triangulate(rings: readonly Ring[], z: number): Vec3[][] {
