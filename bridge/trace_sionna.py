@@ -58,10 +58,9 @@ def trace_batch(scene, solver, targets, settings):
     return rows
 
 
-def trace_source(scene, source, targets, batch, **settings):
-    """The arrays of one path table. `settings` go to Sionna's PathSolver."""
+def trace_source(scene, solver, source, targets, batch, **settings):
+    """The arrays of one path table. `settings` go to the solver."""
     scene.add(rt.Transmitter("tx", position=[float(value) for value in source]))
-    solver = rt.PathSolver()
     parts = [trace_batch(scene, solver, targets[i : i + batch], settings) for i in range(0, len(targets), batch)]
     scene.remove("tx")
 
@@ -85,6 +84,7 @@ def solver_settings(links, rays, seed=42):
         "max_depth": links["maxDepth"],
         "diffraction": links["diffraction"],
         "refraction": links["transmission"],
+        "diffuse_reflection": links["scattering"],
         "samples_per_src": rays,
         "seed": seed,
     }
@@ -100,10 +100,10 @@ def trace_links(folder, rays, batch):
         wanted += [(f"skin{i}_users", at, ends["users"]), (f"skin{i}_stations", at, ends["stations"])]
 
     arrays = {"formatVersion": np.array([FORMAT_VERSION], np.int32), **ends}
-    for name in ("frequencyHz", "maxDepth", "diffraction", "transmission"):
+    for name in ("frequencyHz", "maxDepth", "diffraction", "transmission", "scattering"):
         arrays[name] = np.array([links[name]], float)
     for prefix, source, targets in wanted:
-        table = trace_source(scene, source, targets, batch, **solver_settings(links, rays))
+        table = trace_source(scene, rt.PathSolver(), source, targets, batch, **solver_settings(links, rays))
         arrays.update({f"{prefix}_{name}": values for name, values in table.items()})
     return arrays
 

@@ -1,7 +1,7 @@
 // One stack of memory for the callers' arrays and the kernels' scratch space.
 
 const PAGE_BYTES: u64 = 65536;
-const ALIGNMENT: usize = 64;
+const ALIGNMENT: usize = 16;
 
 let top: usize = (__heap_base + ALIGNMENT) & ~(ALIGNMENT - 1);
 

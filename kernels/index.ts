@@ -2,8 +2,9 @@
 export { allocate, arenaTop, releaseTo } from "./arena";
 export { deriveKey, fillNormal, fillUniform } from "./random";
 export { hermitianEigen } from "./hermitian-eigen";
-export { connectTargets, useScene } from "./image-paths";
-export { addSphericalWave, splitIntoModes, sumOverPanel, usePanel } from "./panel-sum";
+export { traceSources, traceTarget } from "./tracer/trace";
+export { listLitWedges, useLitTree } from "./tracer/diffracted";
+export { addWave, splitIntoModes, sumOverPanel, usePanel } from "./panel-sum";
 export { sampleCovariances } from "./sampled-covariance";
 export { logFeatures } from "./log-features";
 export { projectOnMainAxes } from "./projection";
@@ -13,3 +14,4 @@ export { solveHarmonic } from "./harmonic";
 export { createTree, sortTree } from "./repulsion";
 export { descend, tsneDivergence, tsneGradient } from "./tsne";
 export { rankPenalties } from "./rank-penalties";
+export { mergeWeakPaths } from "./weak-paths";

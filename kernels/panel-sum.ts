@@ -1,4 +1,4 @@
-// The sum over a skin's elements in Eq. (4), with spherical waves. Lengths are in wavelengths, in the panel's frame:
+// The sum over a skin's elements in Eq. (4), with curved waves. Lengths are in wavelengths, in the panel's frame:
 // x along its width, y up, z out of its face. A sheet is f32 [columns / 4, rows, (re, im), 4].
 import { addProduct, f64At, roundUp, setF32, setVector, vectorAt } from "./access";
 import { allocate, allocateZeros, arenaTop, releaseTo } from "./arena";
@@ -30,8 +30,18 @@ function addTerm(coefficient: f32, square: v128, rest: v128): v128 {
   return addProduct(f32x4.splat(coefficient), square, rest);
 }
 
-/** sheet = (d₀/d)·√cos ψ·exp(−j2π(d − d₀)), for a source at distance d from each element and d₀ from the centre. */
-function sphericalWave(sheet: usize, sourceX: f64, sourceY: f64, sourceZ: f64): void {
+// A wave is five f64: its source (x, y, z), and its bend b along x and y.
+const WAVE_BYTES = 40;
+
+/**
+ * sheet = (d₀/d)·√cos ψ·exp(−j2π(d − d₀ + (b·p)²)), for a source at distance d from the element at p, and d₀ from the
+ * centre.
+ */
+function spread(sheet: usize, wave: usize): void {
+  const sourceX = f64At(wave, 0);
+  const sourceY = f64At(wave, 1);
+  const sourceZ = f64At(wave, 2);
+  const bendY = f32(f64At(wave, 4));
   const distance = Math.sqrt(sourceX * sourceX + sourceY * sourceY + sourceZ * sourceZ);
   const centreDistance = f32x4.splat(f32(distance));
   const centreSquared = f32x4.splat(f32(distance * distance));
@@ -42,12 +52,14 @@ function sphericalWave(sheet: usize, sourceX: f64, sourceY: f64, sourceZ: f64): 
       f32x4.splat(pitch),
     );
     const xTerm = f32x4.mul(x, f32x4.sub(x, f32x4.splat(f32(2 * sourceX))));
+    const xBend = f32x4.mul(x, f32x4.splat(f32(f64At(wave, 3))));
     for (let row = 0; row < rows; row++, sheet += 32) {
       const y = (f32(row) - f32(rows - 1) / 2) * pitch;
       // d − d₀ = (d² − d₀²) / (d + d₀) keeps its digits in single precision.
       const excess = f32x4.add(xTerm, f32x4.splat(y * (y - f32(2 * sourceY))));
       const elementDistance = f32x4.sqrt(f32x4.add(centreSquared, excess));
-      const cycles = f32x4.div(excess, f32x4.add(elementDistance, centreDistance));
+      const bend = f32x4.add(xBend, f32x4.splat(y * bendY));
+      const cycles = addProduct(f32x4.div(excess, f32x4.add(elementDistance, centreDistance)), bend, bend);
       const nearness = f32x4.div(centreDistance, elementDistance);
       const amplitude = f32x4.mul(nearness, f32x4.sqrt(f32x4.mul(centreCosine, nearness)));
 
@@ -68,11 +80,11 @@ function sphericalWave(sheet: usize, sourceX: f64, sourceY: f64, sourceZ: f64): 
 }
 
 /** Adds a source's wave, times each of two complex `gains`, to the two complex f64 rows [columns, rows] of `out`. */
-export function addSphericalWave(out: usize, gains: usize, sourceX: f64, sourceY: f64, sourceZ: f64): void {
+export function addWave(out: usize, gains: usize, source: usize): void {
   const mark = arenaTop();
   const sheet = allocate(sheetBytes());
   const wave = allocate(columns * rows * 16);
-  sphericalWave(sheet, sourceX, sourceY, sourceZ);
+  spread(sheet, source);
   for (let column = 0; column < columns; column++) {
     for (let row = 0; row < rows; row++) {
       const at = sheet + (sheetIndex(column, row) << 2);
@@ -158,7 +170,7 @@ function sumRows(out: usize, wave: usize, sheets: usize, modes: i32): void {
 
 /**
  * out [profiles, paths, antennas] (complex f32) for profiles that share `rowPhasors` and differ in `columnPhasors`
- * [profiles, columns]. A path is a source position [3] and two complex gains, one for each polarisation; `weights`
+ * [profiles, columns]. A path is a wave and two complex gains, one for each polarisation; `weights`
  * is [modes, antennas, polarisation].
  */
 export function sumOverPanel(
@@ -182,7 +194,7 @@ export function sumOverPanel(
   const pathWeights = allocate(modes * antennas * 16);
   const signals = allocate(profiles * antennas * 16);
   for (let path = 0; path < paths; path++) {
-    sphericalWave(wave, f64At(sources, 3 * path), f64At(sources, 3 * path + 1), f64At(sources, 3 * path + 2));
+    spread(wave, sources + path * WAVE_BYTES);
     sumRows(columnSums, wave, sheets, modes);
     multiply(amplitudes, columnPhasors, columnSums, profiles, columns, modes);
     mixPolarisations(pathWeights, weights, modes * antennas, vectorAt(gains, 2 * path), vectorAt(gains, 2 * path + 1));

@@ -4,10 +4,9 @@ import { writeFileSync } from "node:fs";
 export async function buildKernels(outPath: string): Promise<void> {
   const asc = await import("assemblyscript/asc");
   const outputs = new Map<string, Uint8Array | string>();
-  const flags =
-    "-O3 --converge --noAssert --runtime stub --enable simd --use abort= --disableWarning 112 --bindings raw".split(
-      " ",
-    );
+  const flags = "-O3 --noAssert --runtime stub --enable simd --use abort= --disableWarning 112 --bindings raw".split(
+    " ",
+  );
   const { error } = await asc.main(["kernels/index.ts", "--outFile", "kernels.wasm", ...flags], {
     stderr: process.stderr,
     writeFile: (name, contents) => void outputs.set(name, contents),

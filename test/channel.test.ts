@@ -2,52 +2,61 @@ import { describe, expect, test } from "vitest";
 import { cascadeVectors } from "../src/channel/cascade.js";
 import { measureCovariances } from "../src/channel/covariance.js";
 import { directVectors } from "../src/channel/direct.js";
-import { joinPaths, meanSnr, sumPaths } from "../src/channel/path-vectors.js";
-import { antennaOffsets, elementAmplitude } from "../src/channel/station.js";
+import { meanSnr } from "../src/channel/path-vectors.js";
+import { antennaOffsets, elementFields, elementGain } from "../src/channel/station.js";
+import { logEuclideanFeatures } from "../src/chart/features.js";
 import { offsetsOf } from "../src/numeric/arrays.js";
-import { complexAt, minus, plus, polar, power, scaled, times } from "../src/numeric/complex.js";
+import { complexAt, minus, over, plus, polar, power, scaled, times } from "../src/numeric/complex.js";
 import { radians, toDb } from "../src/numeric/units.js";
 import { add, addScaled, directionOf, dot, normalise, scale, vec3At } from "../src/numeric/vec3.js";
-import { pathGain, PHI, THETA } from "../src/propagation/path-table.js";
+import { PHI, THETA } from "../src/propagation/path-table.js";
 import { sceneOf } from "../src/scene/scene.js";
 import { slopeCodebook } from "../src/skin/codebook.js";
-import { elementOffsets, uprightFrame } from "../src/skin/panel.js";
+import { elementOffsets, frameFacing } from "../src/skin/panel.js";
 import { hasMainBeam, MIRROR, slopeBetween } from "../src/skin/profile.js";
-import { box, FREE_SPACE, ground, lengthsOf, METAL, pathsOf, trace, WAVELENGTH_M } from "./support/world.js";
+import {
+  box,
+  FREE_SPACE,
+  ground,
+  METAL,
+  near,
+  pathsOf,
+  pathsWith,
+  received,
+  totalField,
+  trace,
+  WAVELENGTH_M,
+} from "./support/world.js";
 
-const BUDGET = { wavelengthM: WAVELENGTH_M, transmitSnr: 1, normalisePaths: false };
+const HANDSET = { polarisation: "vertical", offsets: [[0, 0, 0]] } as const;
+const MODEL = { wavelengthM: WAVELENGTH_M, transmitSnr: 1, handset: HANDSET, normalisePaths: false, coherent: false };
+const COHERENT = { ...MODEL, coherent: true };
 const ZERO = [0, 0] as const;
 
 const panelOf = (columns, rows = columns, positionM = [0, 0, 0]) => ({
   positionM,
-  frame: uprightFrame(0),
+  frame: frameFacing(0),
   columns,
   rows,
   spacingWavelengths: 0.25,
 });
 const stationAt = (positionM, rest = {}) => ({
   positionM,
-  frame: uprightFrame(Math.PI),
+  frame: frameFacing(Math.PI),
   columns: 1,
   rows: 1,
   spacingWavelengths: 0.5,
   pattern: "isotropic",
+  polarisation: "vertical",
   ...rest,
 });
 
-function throughSkin(scene, panel, station, users, slopes, settings = {}) {
+function throughSkin(scene, panel, station, users, slopes, settings = {}, model = MODEL) {
   const [toUsers, toStation] = [users, [station.positionM]].map((targets) =>
     trace(scene, panel.positionM, targets, settings),
   );
-  return cascadeVectors({ panel, station, toUsers, toStation }, slopes, BUDGET);
+  return cascadeVectors({ panel, station, toUsers, toStation }, slopes, model);
 }
-
-/** A path's amplitude with its delay's phase. */
-const received = (table, target, i, atTarget, atSource) =>
-  times(
-    pathGain(table, pathsOf(table, target)[i], atTarget, atSource),
-    polar(1, (-2 * Math.PI * lengthsOf(table, target)[i]) / WAVELENGTH_M),
-  );
 
 function relativeError(vectors, expected) {
   const error = expected.reduce((sum, value, i) => sum + power(minus(value, complexAt(vectors.values, i))), 0);
@@ -56,9 +65,9 @@ function relativeError(vectors, expected) {
 
 describe("a station", () => {
   test("has TR 38.901's element: 8 dBi, 65° wide, 30 dB down behind, 0.657 on average", () => {
-    const station = stationAt([0, 0, 0], { pattern: "tr38901", frame: uprightFrame(1) });
+    const station = stationAt([0, 0, 0], { pattern: "tr38901", frame: frameFacing(1) });
     const gain = (azimuthDeg, elevationDeg) =>
-      elementAmplitude(station, directionOf(1 + radians(azimuthDeg), radians(elevationDeg))) ** 2;
+      elementGain(station, directionOf(1 + radians(azimuthDeg), radians(elevationDeg)));
     expect([gain(0, 0), gain(32.5, 0), gain(0, -32.5), gain(180, 0)].map(toDb)).toEqual(
       [8, 5, 5, -22].map((level) => expect.closeTo(level, 9)),
     );
@@ -68,28 +77,93 @@ describe("a station", () => {
     expect((total * radians(1) ** 2) / (4 * Math.PI)).toBeCloseTo(0.657, 3);
   });
 
-  test("receives at each antenna what a trace to that antenna gives, even from a metre away", () => {
-    const scene = sceneOf([ground(), ...box([-9, 2, 9, 5], 9)]);
-    const station = stationAt([0, 0, 2], { columns: 8, rows: 4 });
-    const user = [-1, 0.3, 1.5];
-    const antennas = antennaOffsets(station).map((offset) => addScaled(station.positionM, WAVELENGTH_M, offset));
-    const table = trace(scene, user, antennas);
-    const expected = antennas.map((_, n) =>
-      pathsOf(table, n)
-        .map((__, i) => received(table, n, i, THETA, THETA))
-        .reduce(plus),
-    );
+  test.each(["dipole", "half-wave-dipole"])("radiates all its power as a %s", (pattern) => {
+    let total = 0;
+    for (let up = -89.5; up < 90; up++)
+      total += elementGain(stationAt([0, 0, 0], { pattern }), directionOf(2, radians(up))) * Math.cos(radians(up));
+    expect((total * radians(1)) / 2).toBeCloseTo(1, 3);
+  });
+
+  test("that is tilted looks down, and a tilted dipole's field lies along its own axis", () => {
+    const frame = frameFacing(0, radians(30));
     expect(
-      relativeError(sumPaths(directVectors(station, trace(scene, station.positionM, [user]), BUDGET)), expected),
-    ).toBeLessThan(3e-3);
+      toDb(elementGain(stationAt([0, 0, 0], { pattern: "tr38901", frame }), directionOf(0, radians(-30)))),
+    ).toBeCloseTo(8, 9);
+    // Seen from +y, θ̂ is −z and φ̂ is −x; the axis leans towards +x.
+    const fields = elementFields(stationAt([0, 0, 0], { frame, polarisation: "dual" }), [0, 1, 0]);
+    expect(fields).toEqual([near([Math.cos(radians(30)), 0.5]), near([-0.5, Math.cos(radians(30))])]);
+  });
+
+  test("receives on each pair of antennas what a trace between them gives, even from a metre away", () => {
+    const scene = sceneOf([ground(), ...box([-9, 2, 9, 5], 9)]);
+    const station = stationAt([0, 0, 2], { columns: 8, rows: 4, polarisation: "dual" });
+    const [user, offsets] = [
+      [-1, 0.3, 1.5] as const,
+      [
+        [0, -0.01, 0],
+        [0, 0.01, 0],
+      ] as const,
+    ];
+    const antennas = antennaOffsets(station).map((offset) => addScaled(station.positionM, WAVELENGTH_M, offset));
+    const expected = offsets.flatMap((offset) => {
+      const table = trace(scene, addScaled(user, WAVELENGTH_M, offset), antennas);
+      return [THETA, PHI].flatMap((sent) =>
+        [THETA, PHI].flatMap((heard) => antennas.map((_, n) => scaled(totalField(table, n, heard, sent), 1 / 2))),
+      );
+    });
+    const model = { ...COHERENT, handset: { polarisation: "dual", offsets } } as const;
+    expect(
+      relativeError(directVectors(station, trace(scene, station.positionM, [user]), model), expected),
+    ).toBeLessThan(0.01);
+  });
+
+  test("sees a wave from a nearby edge curved as traces to its antennas do", () => {
+    const scene = sceneOf(box([-9, 0.4, -0.5, 9], 9));
+    const station = stationAt([0, 0, 2], { columns: 12, rows: 4 });
+    const [user, settings] = [[-30, 14, 3], { diffraction: true, maxDepth: 1, rangeDb: 10 }];
+    const own = trace(scene, station.positionM, [user], settings);
+    const table = trace(
+      scene,
+      user,
+      antennaOffsets(station).map((offset) => addScaled(station.positionM, WAVELENGTH_M, offset)),
+      settings,
+    );
+    const { values } = directVectors(station, own, MODEL);
+    const path = pathsOf(own).find((index) => own.vertices[3 * index + 1] < 1)!;
+    for (let n = 0; n < 48; n++) {
+      const traced = pathsWith(table, [8], n).find((index) => table.vertices[3 * index + 1] < 1)!;
+      const [re, im] = over(complexAt(values, 48 * path + n), received(table, traced, THETA, THETA));
+      expect(Math.abs(Math.atan2(im, re))).toBeLessThan(0.06);
+    }
+  });
+
+  test("keeps the covariance of many paths when it merges the weak ones", () => {
+    const station = stationAt([0, 0, 5], { columns: 3, rows: 2 });
+    const table = trace(
+      sceneOf([...box([-9, 2, 9, 5], 9), ...box([-9, -9, 4, -3], 7)], ground()),
+      station.positionM,
+      [[-20, 0, 2]],
+      { diffraction: true },
+    );
+    const merged = directVectors(station, table, MODEL);
+    const apart = directVectors(
+      station,
+      { ...table, offsets: offsetsOf(new Uint8Array(table.delaysS.length).fill(1)) },
+      MODEL,
+    );
+    expect([merged.offsets[1] <= 14, table.delaysS.length > 20]).toEqual([true, true]);
+    const [first, second] = [merged, { ...apart, offsets: table.offsets }].map(
+      (own) => logEuclideanFeatures([{ ...own, diagonal: 1e-14 }]).values,
+    );
+    expect([...first]).toEqual(near([...second], 3));
   });
 
   test("is not dimmed by one more path, unless Eq. (5)'s 1/√P is asked for", () => {
     const station = stationAt([0, 0, 5]);
     const first = (scene, budget) =>
       power(complexAt(directVectors(station, trace(scene, station.positionM, [[-20, 0, 2]]), budget).values, 0));
-    expect(first(sceneOf([ground()]), BUDGET) / first(FREE_SPACE, BUDGET)).toBeCloseTo(1, 6);
-    expect(first(sceneOf([ground()]), { ...BUDGET, normalisePaths: true }) / first(FREE_SPACE, BUDGET)).toBeCloseTo(
+    expect(first(sceneOf([ground()]), MODEL) / first(FREE_SPACE, MODEL)).toBeCloseTo(1, 6);
+    expect(first(sceneOf([ground()]), { ...MODEL, normalisePaths: true }) / first(FREE_SPACE, MODEL)).toBeCloseTo(
       0.5,
       6,
     );
@@ -108,7 +182,7 @@ describe("a skin", () => {
     const [station, user] = [stationAt([0.3, 0.1, 0.04]), [0.4, -0.1, -0.02]];
     const [vectors] = throughSkin(FREE_SPACE, panelOf(500), station, [user], [MIRROR]);
     const mirrored = trace(sceneOf(box([-1, -9, 0, 9], 9, METAL)), [0.3, 0.1, 4.04], [[0.4, -0.1, 3.98]]);
-    expect(relativeError(vectors, [received(mirrored, 0, 1, THETA, THETA)])).toBeLessThan(0.04);
+    expect(relativeError(vectors, [received(mirrored, 1, THETA, THETA)])).toBeLessThan(0.04);
   });
 
   test("equals the sum over its elements, each traced on its own, with multipath on both legs in the near field", () => {
@@ -126,9 +200,9 @@ describe("a skin", () => {
         });
         const leg = (target, atSkin) =>
           pathsOf(table, target)
-            .map((path, i) =>
+            .map((path) =>
               scaled(
-                received(table, target, i, THETA, atSkin),
+                received(table, path, THETA, atSkin),
                 Math.sqrt((Math.PI / 4) * Math.max(0, vec3At(table.departures, path)[0])),
               ),
             )
@@ -140,9 +214,29 @@ describe("a skin", () => {
         });
       }
     }
-    const [, vectors] = throughSkin(scene, panel, station, [user], [MIRROR, slope], { maxDepth: 2 });
-    expect(vectors.offsets[1]).toBe(4);
-    expect(relativeError(sumPaths(vectors), expected)).toBeLessThan(3e-3);
+    const [apart, summed] = [MODEL, COHERENT].map(
+      (model) => throughSkin(scene, panel, station, [user], [MIRROR, slope], { maxDepth: 2 }, model)[1],
+    );
+    expect(apart.offsets[1]).toBe(4);
+    expect(relativeError(summed, expected)).toBeLessThan(3e-3);
+  });
+
+  test("keeps a wave's polarisation", () => {
+    const levels = (polarisation) => {
+      const model = { ...MODEL, handset: { ...HANDSET, polarisation } };
+      const [{ values }] = throughSkin(
+        FREE_SPACE,
+        panelOf(20),
+        stationAt([20, 9, 0], { polarisation: "dual" }),
+        [[20, -9, 0]],
+        [MIRROR],
+        {},
+        model,
+      );
+      return [0, 1].map((antenna) => 1e14 * power(complexAt(values, antenna)));
+    };
+    expect(levels("vertical")[0]).toBeGreaterThan(1);
+    expect([levels("vertical")[1], ...levels("horizontal")]).toEqual(near([0, 0, levels("vertical")[0]], 4));
   });
 
   test("steers where its pair of directions says, and not to the mirrored side", () => {
@@ -196,7 +290,7 @@ describe("a measured covariance", () => {
   });
   const measure = (paths, settings, key = 1) =>
     measureCovariances(
-      [paths],
+      [[paths].flat()],
       { covariance: "paths", snapshots: 1e12, fades: 1e3, powerErrorDb: 0, ...settings },
       key,
     )[0];
@@ -232,7 +326,7 @@ describe("a measured covariance", () => {
   test("scales the signal, not the noise, by one power error for all stations", () => {
     const paths = repeated([100, 0, 0, 0]);
     const stations = measureCovariances(
-      [paths, paths],
+      [[paths], [paths]],
       { covariance: "paths", snapshots: 1e12, fades: 1, powerErrorDb: 2 },
       1,
     );
@@ -243,7 +337,7 @@ describe("a measured covariance", () => {
   });
 
   test("adds paths in power by default, and as fields when coherent", () => {
-    const opposed = joinPaths([repeated([2, 0, 0, 0]), repeated([-1, 0, 0, 0])]);
+    const opposed = [repeated([2, 0, 0, 0]), repeated([-1, 0, 0, 0])];
     const signal = (covariance) => entries(measure(opposed, { snapshots: "ideal", covariance }), 0, 0)[7][0];
     expect([signal("paths"), signal("coherent")]).toEqual([5, 1]);
   });

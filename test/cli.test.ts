@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { parse } from "npyjs";
 import { describe, expect, test } from "vitest";
+import { readNpz } from "../src/formats/npz.js";
 import { quantiles } from "../src/numeric/statistics.js";
 import { DISTRICT_MAP, folderWith, skinchart, SMALL_SCENARIO } from "./support/project.js";
 
@@ -109,4 +110,63 @@ test.each([
   const { status, stderr } = skinchart(folderWith({ "s.yaml": SMALL_SCENARIO, "map.geojson": DISTRICT_MAP }), ...words);
   expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);
   expect(stderr).not.toMatch(/\n\s+at /);
+});
+
+test("paths that trace wrote give the study that tracing does", () => {
+  const folder = folderWith({
+    "s.yaml": SMALL_SCENARIO.replace("count: 300", "count: 80"),
+    "map.geojson": DISTRICT_MAP,
+  });
+  skinchart(folder, "trace", "s.yaml", "--out", "t", "--no-cache");
+  expect(existsSync(join(folder, "cache"))).toBe(false);
+  const [own, given] = [[], ["--paths", "t/paths.npz"]].map((flags, i) => {
+    skinchart(folder, "run", "s.yaml", "--out", `r${i}`, ...flags);
+    return JSON.parse(text(folder, `r${i}/results.json`));
+  });
+  expect([given.configurations, given.assumptions.importedPaths]).toEqual([own.configurations, true]);
+  expect(readdirSync(join(folder, "cache"))).toHaveLength(6);
+});
+
+describe("skinchart init", () => {
+  // The district, moved to 52° north.
+  const inDegrees = DISTRICT_MAP.replaceAll(
+    /\[([\d.]+), ([\d.]+)\]/g,
+    (_, x, y) => `[${13 + x / 68_678}, ${52 + y / 111_267}]`,
+  );
+  const folder = folderWith({ "my map.geojson": inDegrees });
+  const init = skinchart(folder, "init", "my map.geojson", "--out", "plans/s.yaml");
+
+  test("writes a scenario whose station reaches the streets and sees both skins", () => {
+    expect([init.status, init.stdout]).toEqual([0, expect.stringContaining("The map has 8 buildings")]);
+    expect(skinchart(folder, "trace", "plans/s.yaml", "--out", "t").status).toBe(0);
+    expect(rowsOf(text(folder, "t/coverage.csv")).filter(({ gainDb }) => gainDb !== "").length / 3200).toBeGreaterThan(
+      0.6,
+    );
+    const paths = readNpz({ name: "paths", bytes: readFileSync(join(folder, "t/paths.npz")) });
+    for (const skin of [0, 1]) expect(paths.read(`skin${skin}_stations_vertexOffsets`, [-1])[1]).toBe(0);
+  });
+
+  test("takes positions in degrees, and gives results back in them", () => {
+    const station = "stations: [{ position: { latitude: 52.0003, longitude: 13.0006, heightM: 9 } }]";
+    writeFileSync(
+      join(folder, "g.yaml"),
+      `scene: { file: my map.geojson }\n${station}\nusers: { file: p.csv }\npropagation: { maxDepth: 0 }`,
+    );
+    writeFileSync(join(folder, "p.csv"), "Lat,Lon\n52.0002,13.0006\n");
+    skinchart(folder, "trace", "g.yaml", "--out", "g");
+    expect(JSON.parse(text(folder, "g/coverage.geojson")).features).toMatchObject([
+      { geometry: { coordinates: [13.0006, 52.0002] }, properties: { kind: "user", z: 1.5, paths: 1 } },
+      { geometry: { coordinates: [13.0006, 52.0003] }, properties: { kind: "station", z: 9 } },
+    ]);
+  });
+
+  test.each([
+    [["--out", "plans/s.yaml"], "this file exists already"],
+    [
+      ["--out", "x.yaml", "--centre", "13.0005,52.0005"],
+      "the centre 13.0005,52.0005 is off the map, which lies around latitude 52.0",
+    ],
+  ])("refuses %j", (words, message) =>
+    expect(skinchart(folder, "init", "my map.geojson", ...words).stderr).toContain(message),
+  );
 });

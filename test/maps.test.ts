@@ -1,13 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { readPointList } from "../src/formats/point-list.js";
-import { areaAround } from "../src/scene/building.js";
+import { areaAround, type Building } from "../src/scene/building.js";
 import { readLengthM, readLevels } from "../src/scene/heights.js";
 import { pointsOf } from "../src/study/site-users.js";
 import { feature, mapOf, rectangle, siteOf } from "./support/project.js";
 
 const scenario = (rest = "users: { count: 50, area: [-50, -50, 50, 50] }") =>
   `scene: { file: map }\nstations: [{ position: [0, 0, 300] }]\n${rest}`;
-const cityOf = async (map) => (await siteOf(scenario(), { map })).city;
+async function cityOf(map) {
+  const { outlinesWithin, summary } = (await siteOf(scenario(), { map })).surroundings;
+  return { buildings: outlinesWithin([-1e4, -1e4, 1e4, 1e4]).roofs as readonly Building[], summary };
+}
 
 describe("GeoJSON", () => {
   test("gives heights, levels and guesses in any letter case, and counts them", async () => {
@@ -149,7 +152,7 @@ describe("spread users", () => {
 });
 
 describe("a point list", () => {
-  const read = (text) => [...readPointList({ name: "p.csv", text }).positionsM];
+  const read = (text) => [...readPointList({ name: "p.csv", text }).values];
 
   test.each([
     "x,y,z\n1.5,-2,3\n4,5,6\n",

@@ -16,7 +16,7 @@ const faultOf = (yaml, files = {}) =>
 test("a map and a station are enough, and the defaults are a real measurement", async () => {
   const site = await siteOf("scene: { file: map.geojson }\nstations: [{ position: [40, 9.1, 8.5] }]");
   expect(site.document.settings.measurement).toMatchObject({ snapshots: 100_000, fades: 100, powerErrorDb: 1 });
-  expect(10 * Math.log10(site.budget.transmitSnr)).toBeCloseTo(23 + 92, 9);
+  expect(10 * Math.log10(site.model.transmitSnr)).toBeCloseTo(23 + 92, 9);
   expect(site.stations[0].frame.normal[1]).toBeGreaterThan(0.99);
 });
 
@@ -92,6 +92,22 @@ describe("bad input names its file, line, value and fix", () => {
       "[0, 80, 0, 110]",
       "s.yaml:4: users.area is [0,80,0,110], but it encloses nothing. Give [west, south, east, north]",
     ],
+    [
+      "maxDepth: 2, diffraction: false",
+      "maxDepth: 5",
+      "s.yaml:8: propagation.maxDepth is 5, but with diffraction the limit is 4",
+    ],
+    ["maxDepth: 2", "maxDepth: 50", "s.yaml:8: propagation.maxDepth is 50, but it must be at most 6"],
+    [
+      "[40, 9.1, 8.5]",
+      "{ latitude: 52, longitude: 13, heightM: 9 }",
+      "but the scene is not tied to the globe. Set scene.origin",
+    ],
+    [
+      "map.geojson",
+      "map.geojson, material: cheese",
+      's.yaml:1: scene.material is "cheese", but no material has that name. Define it under scene.materials',
+    ],
     ["count: 300", "count: 5", "s.yaml:4: users.count is 5, but a chart needs at least 20 points"],
     ["count: 300", "heightM: 1,5", "s.yaml:4: users.5 is not a known key. Inside { }, a comma ends the value"],
     ["count: 300", "file: gone.csv", 's.yaml:4: users.file is "gone.csv", which cannot be read'],
@@ -153,7 +169,7 @@ describe("bad input names its file, line, value and fix", () => {
 
   test("points that are all indoors", async () => {
     const fault = await faultOf(SMALL_SCENARIO.replace("count: 300", "file: p.csv"), { "p.csv": "x,y\n40,4\n41,5" });
-    expect(fault).toContain("p.csv:2: the point [40,4,1.5] is inside a building");
+    expect(fault).toContain("p.csv:2: the point is [40,4], which is inside a building");
   });
 });
 

@@ -6,6 +6,7 @@ import { studyFigures } from "../src/report/figures.js";
 import { renderSvg } from "../src/report/svg.js";
 import { prepareChannels } from "../src/study/channels.js";
 import { evaluateDraw } from "../src/study/evaluate.js";
+import { Counter } from "../src/study/progress.js";
 import { withStudyPool } from "../src/study/tasks.js";
 import { siteOf, SMALL_SCENARIO } from "./support/project.js";
 
@@ -42,6 +43,24 @@ describe("a study", async () => {
     expect(study.details[2].curves.error[180]).toBeCloseTo(results.configurations[2].errorM.p90, 9);
   });
 
+  test("scores no skin and the winner again under the defaults, as a realistic scenario would", async () => {
+    const rescored = results.configurations.slice(5);
+    expect(rescored.map(({ name }) => name)).toEqual(["none-realistic", "best-realistic"]);
+    let skin = 0;
+    const yaml = SMALL_SCENARIO.replaceAll(/(propagation|measurement):.*\n/g, "").replaceAll(
+      "rows: 20",
+      (text) => `${text}, profile: ${JSON.stringify(rescored[1].profiles[skin++])}`,
+    );
+    const real = (await studyOf(yaml)).results;
+    expect([real.configurations[0].errorM, real.configurations[2].errorM]).toEqual(
+      rescored.map(({ errorM }) => errorM),
+    );
+    expect([answerOf(results).realistic, answerOf(real).realistic]).toEqual([
+      expect.stringMatching(/^With diffraction and real noise/),
+      undefined,
+    ]);
+  });
+
   test("changes with the seed", async () => {
     expect((await studyOf(SMALL_SCENARIO, { seed: 2 })).results.configurations[0].errorM).not.toEqual(
       results.configurations[0].errorM,
@@ -52,7 +71,9 @@ describe("a study", async () => {
 test("the true positions of unlabelled points never reach the chart", async () => {
   const site = await siteOf(SMALL_SCENARIO);
   const coverage = await traceSite(site, { threads: 1 });
-  const channelsOf = await withStudyPool(1, (pool) => prepareChannels(coverage, [[], []], pool, (step) => step));
+  const channelsOf = await withStudyPool(1, (pool) =>
+    prepareChannels(coverage, [[], []], { pool, counter: new Counter() }),
+  );
   const truthM = site.users.positionsM;
   const scrambledM = truthM.slice();
   for (const point of drawAnchors(truthM, 0.15, 2, streamKey(7, "anchors")).unlabelled)
@@ -69,7 +90,7 @@ test("skins that no station reaches are said not to help", async () => {
     .replace("[18.55, 64, 5.5]", "[40, 60, 2]")
     .replace("[61.45, 66, 5.5]", "[73.05, 66, 2]");
   const { headline, caveats } = answerOf((await studyOf(yaml)).results);
-  expect(headline).toMatch(/^Skins do not help here/);
+  expect(headline).toMatch(/skins do not help here/);
   expect(caveats.join()).toContain("No station reaches the face of skin 2");
 });
 

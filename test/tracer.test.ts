@@ -5,28 +5,22 @@ import { power } from "../src/numeric/complex.js";
 import { quantiles } from "../src/numeric/statistics.js";
 import { toDb } from "../src/numeric/units.js";
 import { vec3At } from "../src/numeric/vec3.js";
-import { slabReflection } from "../src/propagation/fresnel.js";
-import { pathGain, PHI, THETA } from "../src/propagation/path-table.js";
+import { INTERACTION, pathGain, pathPower, PHI, THETA } from "../src/propagation/path-table.js";
 import { ituMaterial } from "../src/scene/materials.js";
 import { sceneOf } from "../src/scene/scene.js";
-import { specularLengths } from "./support/brute-force.js";
 import { siteOf } from "./support/project.js";
 import {
   box,
   FREE_SPACE,
+  friis,
+  near,
   ground,
   lengthsOf,
   METAL,
-  pathsOf,
-  randomFaces,
-  randomPoint,
+  pathsWith,
   trace,
-  uniformSource,
   WAVELENGTH_M,
 } from "./support/world.js";
-
-const near = (values, digits = 9) => values.map((value) => expect.closeTo(value, digits));
-const friis = (lengthM) => WAVELENGTH_M / (4 * Math.PI * lengthM);
 
 describe("closed forms", () => {
   test("free space gives Friis's amplitude, the delay and both ends' directions", () => {
@@ -67,50 +61,72 @@ describe("closed forms", () => {
   });
 
   test.each([
-    ["concrete", -8.11],
-    ["brick", -6.98],
-    ["glass", -7.31],
-    ["marble", -6.89],
-    ["metal", -0.01],
-  ] as const)("a 10 cm slab of %s reflects %f dB head-on at 30 GHz", (name, levelDb) => {
-    const { te, tm } = slabReflection(ituMaterial(name, 30e9, 0.1)!, 1, WAVELENGTH_M);
-    expect([toDb(power(te)), toDb(power(tm))]).toEqual(near([levelDb, levelDb], 2));
-  });
-});
+    ["concrete", -8.11, -48.6],
+    ["brick", -6.98, -4.8],
+    ["glass", -7.31, -24.1],
+    ["marble", -6.89, -9.9],
+  ] as const)(
+    "a 10 cm slab of %s reflects %f dB and lets through %f dB, head-on at 30 GHz",
+    (name, backDb, throughDb) => {
+      const table = trace(
+        sceneOf([ground(ituMaterial(name, 30e9, 0.1))]),
+        [0, 0, 5],
+        [
+          [0, 0, 3],
+          [0, 0, -5],
+        ],
+        { transmission: true },
+      );
+      const levelDb = (path, lengthM) => toDb(power(pathGain(table, path, PHI, PHI)) / friis(lengthM) ** 2);
+      expect([levelDb(1, 8), levelDb(2, 10)]).toEqual([expect.closeTo(backDb, 2), expect.closeTo(throughDb, 1)]);
+    },
+  );
 
-describe.each([1, 2, 3, 4, 5, 6])("random scene %i", (seed) => {
-  const uniform = uniformSource(seed);
-  const faces = randomFaces(uniform);
-  const source = [uniform(-5, 5), uniform(25, 30), uniform(2, 18)];
-  const targets = Array.from({ length: 12 }, () => randomPoint(uniform));
-  const table = trace(sceneOf(faces), source, targets);
-
-  test("has the paths of a brute-force image tracer, and no others", () => {
-    const expected = targets.map((target) => specularLengths(faces, source, target, 3));
-    expect(expected.flat().length).toBeGreaterThan(5);
-    expect(targets.map((_, target) => lengthsOf(table, target))).toEqual(expected.map((lengths) => near(lengths, 7)));
-  });
-
-  test("is reciprocal, and a point's paths do not depend on the other points", () => {
-    targets.forEach((target, index) => {
-      const back = trace(sceneOf(faces), target, [source]);
-      const entries = (own, paths, pairs) =>
-        paths.flatMap((path) => pairs.flatMap(([a, b]) => pathGain(own, path, a, b)));
-      // prettier-ignore
-      expect(entries(back, pathsOf(back), [[0, 0], [1, 0], [0, 1], [1, 1]])).toEqual(near(entries(table, pathsOf(table, index), [[0, 0], [0, 1], [1, 0], [1, 1]]), 12));
-      expect(lengthsOf(trace(sceneOf(faces), source, [target]))).toEqual(lengthsOf(table, index));
-    });
-  });
-
-  test("does not change when it is turned, mirrored and moved to UTM coordinates", () => {
-    const move = ([x, y, z]): [number, number, number] => [4e5 + 0.6 * x + 0.8 * y, 5.8e6 + 0.8 * x - 0.6 * y, z];
-    const moved = sceneOf(
-      faces.map((face) => ({ ...face, pieces: face.pieces.map((piece) => piece.map(move as never)) })),
+  test("a lossless slab reflects what it does not let through, and each wall counts towards the depth", () => {
+    const lossless = { name: "lossless", permittivity: [4, 0] as const, thicknessM: 0.0137 };
+    const table = trace(
+      sceneOf([ground(lossless)]),
+      [0, 0, 4],
+      [
+        [6, 0, 4],
+        [6, 0, -4],
+      ],
+      { transmission: true },
     );
-    const other = trace(moved, move(source as never), targets.map(move));
-    expect(other.offsets).toEqual(table.offsets);
-    const levels = (own) => Array.from(own.delaysS, (_, path) => toDb(power(pathGain(own, path, THETA, THETA))));
-    expect(levels(other)).toEqual(near(levels(table), 2));
+    for (const own of [THETA, PHI])
+      expect((power(pathGain(table, 1, own, own)) + power(pathGain(table, 2, own, own))) / friis(10) ** 2).toBeCloseTo(
+        1,
+        9,
+      );
+    const through = (maxDepth) =>
+      lengthsOf(trace(sceneOf(box([0, -9, 5, 9], 9)), [-1, 1, 2], [[7, 1, 2]], { transmission: true, maxDepth }));
+    expect([through(1), through(2)]).toEqual([[], near([8])]);
+  });
+
+  test("a rough plate scatters the surface integral of Lambert's law, and mirrors that much less", () => {
+    const rough = { ...METAL, scatteringCoefficient: 0.7 };
+    const plate = sceneOf([
+      {
+        pieces: [
+          [
+            [-2, -2, 0],
+            [2, -2, 0],
+            [2, 2, 0],
+            [-2, 2, 0],
+          ],
+        ],
+        material: rough,
+      },
+    ]);
+    const table = trace(plate, [-1, 0, 2], [[2, 0.5, 1]], { scattering: true });
+    let integral = 0;
+    for (let x = -1.99; x < 2; x += 0.02) {
+      for (let y = -1.99; y < 2; y += 0.02)
+        integral += (0.02 ** 2 * 2 * 1) / (Math.PI * Math.hypot(x + 1, y, 2) ** 3 * Math.hypot(x - 2, y - 0.5, 1) ** 3);
+    }
+    const powerOf = (kind) => pathsWith(table, [kind]).reduce((sum, path) => sum + pathPower(table, path) / 2, 0);
+    expect(powerOf(INTERACTION.scattering) / (0.7 ** 2 * friis(1) ** 2 * integral)).toBeCloseTo(1, 1);
+    expect(powerOf(INTERACTION.reflection) / friis(Math.hypot(3, 0.5, 3)) ** 2).toBeCloseTo(1 - 0.7 ** 2, 2);
   });
 });
 

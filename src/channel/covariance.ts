@@ -1,7 +1,7 @@
 import { offsetsOf } from "../numeric/arrays.js";
 import { streamKey } from "../numeric/random.js";
 import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
-import { type PathVectors, sumPaths } from "./path-vectors.js";
+import { combineLinks, type PathVectors } from "./path-vectors.js";
 
 /**
  * Each point's R = Σ v·vᴴ + diagonal·I, in units of the noise power. In this square-root form single precision
@@ -23,15 +23,15 @@ export interface Measurement {
   readonly powerErrorDb: number;
 }
 
-/** The covariances at each station, from the paths to it. */
+/** The covariances at each station, from the links to it. */
 export function measureCovariances(
-  byStation: readonly PathVectors[],
+  byStation: readonly (readonly PathVectors[])[],
   measurement: Measurement,
   key: number,
 ): Covariances[] {
   const { covariance, snapshots, fades, powerErrorDb } = measurement;
-  return byStation.map((paths, station) => {
-    const signal = covariance === "coherent" ? sumPaths(paths) : paths;
+  return byStation.map((links, station) => {
+    const signal = combineLinks(links, covariance === "coherent");
     if (snapshots === "ideal") return { ...signal, diagonal: 1 };
     const { antennas } = signal;
     const points = signal.offsets.length - 1;

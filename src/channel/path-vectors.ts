@@ -1,4 +1,4 @@
-import { offsetsOf } from "../numeric/arrays.js";
+import { offsetsOf, sharableFloats } from "../numeric/arrays.js";
 
 /**
  * Complex vectors over a station's antennas, several for each point. Squared, an entry is a signal-to-noise ratio.
@@ -12,21 +12,16 @@ export interface PathVectors {
   readonly values: Float32Array;
 }
 
-/** How traced gains become received amplitudes. */
-export interface LinkBudget {
-  readonly wavelengthM: number;
-  /** Transmitted power over the noise power at one antenna. */
-  readonly transmitSnr: number;
-  /** Whether each link is divided by the root of its number of paths, as in Eq. (5). */
-  readonly normalisePaths: boolean;
-}
-
-export function linkScale({ normalisePaths }: LinkBudget, pathCount: number): number {
-  return normalisePaths ? 1 / Math.sqrt(pathCount) : 1;
-}
-
-function valuesOf({ antennas, offsets, values }: PathVectors, point: number): Float32Array {
+export function vectorsOf({ antennas, offsets, values }: PathVectors, point: number): Float32Array {
   return values.subarray(2 * antennas * offsets[point], 2 * antennas * offsets[point + 1]);
+}
+
+/** From one list of vectors for each point. */
+export function packVectors(antennas: number, byPoint: readonly Float32Array[]): PathVectors {
+  const offsets = offsetsOf(byPoint.map((own) => own.length / (2 * antennas)));
+  const values = sharableFloats(2 * antennas * offsets[byPoint.length]);
+  byPoint.forEach((own, point) => values.set(own, 2 * antennas * offsets[point]));
+  return { antennas, offsets, values };
 }
 
 /** Each point's vectors from all the parts, in their order. */
@@ -37,7 +32,7 @@ export function joinPaths(parts: readonly PathVectors[]): PathVectors {
   let filled = 0;
   for (let point = 0; point < offsets.length - 1; point++) {
     for (const part of parts) {
-      const own = valuesOf(part, point);
+      const own = vectorsOf(part, point);
       values.set(own, filled);
       filled += own.length;
     }
@@ -45,22 +40,17 @@ export function joinPaths(parts: readonly PathVectors[]): PathVectors {
   return { antennas, offsets, values };
 }
 
-/** One vector for each point: the channel h of Eq. (2). */
-export function sumPaths(paths: PathVectors): PathVectors {
-  const points = paths.offsets.length - 1;
-  const width = 2 * paths.antennas;
-  const values = new Float32Array(points * width);
-  for (let point = 0; point < points; point++) {
-    const own = valuesOf(paths, point);
-    for (let i = 0; i < own.length; i++) values[point * width + (i % width)] += own[i];
-  }
-  return { antennas: paths.antennas, offsets: offsetsOf(new Uint8Array(points).fill(1)), values };
+/** The links to one station as one: side by side, or added as in Eq. (2) if their paths were added as fields. */
+export function combineLinks(parts: readonly PathVectors[], coherent: boolean): PathVectors {
+  if (!coherent) return joinPaths(parts);
+  return { ...parts[0], values: parts[0].values.map((_, i) => parts.reduce((sum, { values }) => sum + values[i], 0)) };
 }
 
-/** Each point's mean signal-to-noise ratio at one antenna, with its paths added in power. */
+/** Each point's mean signal-to-noise ratio at one antenna. */
 export function meanSnr(paths: PathVectors): Float64Array {
-  return Float64Array.from(
-    { length: paths.offsets.length - 1 },
-    (_, point) => valuesOf(paths, point).reduce((sum, value) => sum + value * value, 0) / paths.antennas,
-  );
+  return Float64Array.from({ length: paths.offsets.length - 1 }, (_, point) => {
+    let sum = 0;
+    for (const value of vectorsOf(paths, point)) sum += value * value;
+    return sum / paths.antennas;
+  });
 }

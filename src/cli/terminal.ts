@@ -8,6 +8,7 @@ const STAGE_LABELS: Readonly<Record<Stage, string>> = {
   channels: "Building channels",
   search: "Searching codebooks",
   validate: "Scoring fresh draws",
+  realistic: "Scoring real physics",
   report: "Drawing figures",
 };
 

@@ -1,10 +1,11 @@
 import { CsvError, parse } from "csv-parse/browser/esm/sync";
 import { InputError, quote, type TextFile } from "./input-error.js";
 
-/** The rows of a table with the columns x, y and perhaps z, in metres. */
+/** The rows of a table with the columns x and y, or longitude and latitude, and perhaps z. */
 export interface PointList {
   /** [points, 3]; z is NaN where the file has no such column */
-  readonly positionsM: Float64Array;
+  readonly values: Float64Array;
+  readonly inDegrees: boolean;
   /** [points] the line that each stands on */
   readonly lines: readonly number[];
 }
@@ -23,8 +24,9 @@ export function readPointList(file: TextFile): PointList {
   const refuse = (line: number, problem: string): never => {
     throw new InputError({ file: file.name, line }, problem);
   };
-  const columns = ["x", "y", "z"].map((axis) => names.indexOf(axis));
-  const repeated = ["x", "y", "z"].find((axis) => names.indexOf(axis) !== names.lastIndexOf(axis));
+  const axes = axesIn(names)!;
+  const columns = axes.map((axis) => names.indexOf(axis));
+  const repeated = axes.find((axis) => names.indexOf(axis) !== names.lastIndexOf(axis));
   if (repeated) refuse(headerIndex + 1, `two columns are called ${repeated}. Rename or remove one.`);
 
   let rows: Row[];
@@ -35,11 +37,11 @@ export function readPointList(file: TextFile): PointList {
     return refuse(headerIndex + 1 + Number(error.lines), "a quotation mark is never closed. Close or remove it.");
   }
   rows = rows.filter(
-    ({ record }) => !columns.every((column, axis) => column < 0 || axisOf(record[column]) === "xyz"[axis]),
+    ({ record }) => !columns.every((column, axis) => column < 0 || axisOf(record[column]) === axes[axis]),
   );
   if (rows.length === 0) refuse(headerIndex + 1, "no point follows the header. Add a row for each point.");
 
-  const positionsM = new Float64Array(3 * rows.length);
+  const values = new Float64Array(3 * rows.length);
   const rowLines = rows.map(({ info }) => headerIndex + 1 + info.lines);
   rows.forEach(({ record }, row) => {
     if (record.slice(names.length).some((cell) => cell !== "")) {
@@ -51,12 +53,11 @@ export function readPointList(file: TextFile): PointList {
     }
     columns.forEach((column, axis) => {
       const value = column < 0 ? NaN : numberOf(record[column] ?? "", separator);
-      if (typeof value === "string")
-        refuse(rowLines[row], `${"xyz"[axis]} is ${quote(record[column] ?? "")}, ${value}`);
-      else positionsM[3 * row + axis] = value;
+      if (typeof value === "string") refuse(rowLines[row], `${axes[axis]} is ${quote(record[column] ?? "")}, ${value}`);
+      else values[3 * row + axis] = value;
     });
   });
-  return { positionsM, lines: rowLines };
+  return { values, inDegrees: axes[0] !== "x", lines: rowLines };
 }
 
 function rowsOf(text: string, separator: string): Row[] {
@@ -71,9 +72,19 @@ function rowsOf(text: string, separator: string): Row[] {
   return parse(spaced, { ...options, ...skipping }) as unknown as Row[];
 }
 
-/** "x" for headers such as X, "x (m)", x_m and xM. */
+/** "x" for headers such as X, "x (m)", x_m and xM; "latitude" for Lat and "latitude (deg)". */
 function axisOf(header: string | undefined): string {
-  return /^#?\s*([xyz])[\s_]*(?:m|\(m\)|\[m\])?$/i.exec(header?.trim() ?? "")?.[1].toLowerCase() ?? "";
+  const name =
+    /^#?\s*([xyz]|lat|lon|lng)(?:itude|g|gitude)?[\s_]*[([]?(?:m|deg|°)?[)\]]?$/i
+      .exec(header?.trim() ?? "")?.[1]
+      .toLowerCase() ?? "";
+  return name.length < 3 ? name : name === "lat" ? "latitude" : "longitude";
+}
+
+/** Metres win where a file has both. */
+function axesIn(names: readonly string[]): string[] | undefined {
+  // prettier-ignore
+  return [["x", "y", "z"], ["longitude", "latitude", "z"]].find(([east, north]) => names.includes(east) && names.includes(north));
 }
 
 function findHeader(
@@ -86,8 +97,7 @@ function findHeader(
       const names = rowsOf(line.replace(/^\s*#/, ""), separator)[0]?.record.map(axisOf) ?? [];
       // A title such as "x and y of the users" is no header: a row of numbers must follow.
       const next = lines.slice(headerIndex + 1, headerIndex + HEADER_SEARCH_LINES).find((text) => /\w/.test(text));
-      if (names.includes("x") && names.includes("y") && /\d/.test(next ?? "0"))
-        return { separator, headerIndex, names };
+      if (axesIn(names) && /\d/.test(next ?? "0")) return { separator, headerIndex, names };
     }
   }
   const problem = `no header names the columns x and y; the file starts with ${quote(lines[0])}.`;

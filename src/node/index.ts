@@ -1,3 +1,4 @@
 // "skinchart/node": the part of the library that touches files.
-export { filesIn, loadSite } from "./load.js";
-export { writeCoverage, writeExport, writeStudy } from "./write.js";
+export { diskCache } from "./disk-cache.js";
+export { filesIn, loadPaths, loadSite } from "./load.js";
+export { writeCoverage, writeExport, writeStarter, writeStudy } from "./write.js";

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { dirname, isAbsolute, join } from "node:path";
-import { InputError } from "../formats/input-error.js";
+import { asText, type BinaryFile, InputError } from "../formats/input-error.js";
+import { readPaths, type SitePaths } from "../study/paths-file.js";
 import { parseScenario } from "../study/scenario.js";
 import { buildSite, type FileReader, type Site } from "../study/site.js";
 
@@ -12,11 +13,18 @@ export function filesIn(folder: string): FileReader {
   };
 }
 
+export function openFile(path: string, what: string): Promise<BinaryFile> {
+  return filesIn(".")(path).catch((error: Error) => {
+    throw new InputError({ file: path }, `${what} cannot be read (${error.message}). Check the path.`);
+  });
+}
+
 /** Reads and checks a scenario file with its map and points. Bad input rejects with an `InputError`. */
 export async function loadSite(scenarioPath: string): Promise<Site> {
-  const bytes = await readFile(scenarioPath).catch((error: Error) => {
-    throw new InputError({ file: scenarioPath }, `the scenario cannot be read (${error.message}). Check the path.`);
-  });
-  const document = parseScenario({ name: scenarioPath, text: new TextDecoder().decode(bytes) });
-  return buildSite(document, filesIn(dirname(scenarioPath)));
+  return buildSite(parseScenario(asText(await openFile(scenarioPath, "the scenario"))), filesIn(dirname(scenarioPath)));
+}
+
+/** Reads a paths.npz that was traced for this site. */
+export async function loadPaths(site: Site, path: string): Promise<SitePaths> {
+  return readPaths(site, await openFile(path, "the paths"));
 }

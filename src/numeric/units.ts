@@ -1,8 +1,8 @@
 export const SPEED_OF_LIGHT_M_PER_S = 299_792_458;
 export const VACUUM_PERMITTIVITY_F_PER_M = 8.8541878188e-12;
 
-export function radians(degrees: number): number {
-  return (degrees * Math.PI) / 180;
+export function radians(angleDeg: number): number {
+  return (angleDeg * Math.PI) / 180;
 }
 
 export function fromDb(decibels: number): number {
@@ -11,4 +11,8 @@ export function fromDb(decibels: number): number {
 
 export function toDb(powerRatio: number): number {
   return 10 * Math.log10(powerRatio);
+}
+
+export function degrees(angleRad: number): number {
+  return (angleRad * 180) / Math.PI;
 }

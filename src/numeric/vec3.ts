@@ -1,8 +1,6 @@
 /** x east, y north, z up. */
 export type Vec3 = readonly [number, number, number];
 
-export const UP: Vec3 = [0, 0, 1];
-
 export function vec3At(values: ArrayLike<number>, index: number): Vec3 {
   return [values[3 * index], values[3 * index + 1], values[3 * index + 2]];
 }
@@ -60,4 +58,8 @@ export function sphericalBasis(direction: Vec3): readonly [Vec3, Vec3] {
   const level = Math.sqrt(direction[0] ** 2 + direction[1] ** 2);
   const phi: Vec3 = level > 1e-12 ? [-direction[1] / level, direction[0] / level, 0] : [0, 1, 0];
   return [cross(phi, direction), phi];
+}
+
+export function azimuthOf([x, y]: Vec3): number {
+  return Math.atan2(y + 0, x);
 }

@@ -1,18 +1,27 @@
 import workerpool from "workerpool";
 
+/** Hears how many more steps of a task are done. */
+export type OnSteps = (count: number) => void;
+
 /** Pure functions of plain data, by name. */
-export type TaskSet = Record<string, (input: never) => unknown>;
+export type TaskSet = Record<string, (input: never, onSteps: OnSteps) => unknown>;
 
 export interface Pool<Tasks extends TaskSet> {
+  readonly threads: number;
   run<Name extends keyof Tasks & string>(
     name: Name,
     input: Parameters<Tasks[Name]>[0],
+    onSteps?: OnSteps,
   ): Promise<Awaited<ReturnType<Tasks[Name]>>>;
 }
 
 /** Serves the tasks. A worker's script calls this and nothing else. */
 export function serveTasks(tasks: TaskSet): void {
-  workerpool.worker(tasks);
+  const served = Object.entries(tasks).map(([name, task]) => [
+    name,
+    (input: never) => task(input, workerpool.workerEmit),
+  ]);
+  workerpool.worker(Object.fromEntries(served));
 }
 
 /**
@@ -21,22 +30,38 @@ export function serveTasks(tasks: TaskSet): void {
  */
 export async function withPool<Tasks extends TaskSet, Result>(
   source: { readonly script: string; readonly loadTasks: () => Promise<Tasks> },
-  threads: number | undefined,
+  wanted: number | undefined,
   work: (pool: Pool<Tasks>) => Promise<Result>,
 ): Promise<Result> {
-  const maxWorkers = threads ?? workerpool.cpus;
-  if (!(Number.isInteger(maxWorkers) && maxWorkers >= 1)) {
-    throw new RangeError(`threads is ${threads}, but it must be a whole number from 1 up.`);
-  }
-  if (maxWorkers === 1) {
+  const threads = wanted ?? workerpool.cpus;
+  if (!(Number.isInteger(threads) && threads >= 1))
+    throw new RangeError(`threads is ${wanted}, but it must be a whole number from 1 up.`);
+  if (threads === 1) {
     const tasks = await source.loadTasks();
-    return work({ run: (name, input) => Promise.resolve(tasks[name](input) as never) });
+    return work({
+      threads,
+      run: (name, input, onSteps) =>
+        Promise.resolve().then(() => tasks[name](input, onSteps ?? (() => undefined)) as never),
+    });
   }
-  // The parent's flags, such as --eval, would break a worker.
-  const pool = workerpool.pool(source.script, { maxWorkers, workerThreadOpts: { execArgv: [] } });
+  // Two workers start while the first task is being prepared. The parent's flags, such as --eval, would break them.
+  const pool = workerpool.pool(source.script, {
+    minWorkers: 2,
+    maxWorkers: threads,
+    workerThreadOpts: { execArgv: [] },
+  });
   try {
-    return await work({ run: (name, input) => Promise.resolve(pool.exec(name, [input]) as never) });
+    return await work({
+      threads,
+      run: (name, input, on) => Promise.resolve(pool.exec(name, [input], { on }) as never),
+    });
   } finally {
     await pool.terminate(true);
   }
+}
+
+/** Splits 0 … count into at most `parts` ranges of nearly equal length. */
+export function evenRanges(count: number, parts: number): (readonly [first: number, end: number])[] {
+  const used = Math.max(1, Math.min(count, parts));
+  return Array.from({ length: used }, (_, i) => [Math.floor((count * i) / used), Math.floor((count * (i + 1)) / used)]);
 }

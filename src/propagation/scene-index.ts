@@ -1,72 +1,71 @@
-import { offsetsOf } from "../numeric/arrays.js";
-import { cross, subtract, type Vec3, vec3At } from "../numeric/vec3.js";
-import { faceNormal, pieceCorners, type Scene } from "../scene/scene.js";
-import { type BoxTree, buildBoxTree } from "./box-tree.js";
-import { type Plane, planeThrough } from "./plane.js";
+import { cross, dot, normalise, subtract, type Vec3, vec3At } from "../numeric/vec3.js";
+import { faceNormal, type Scene } from "../scene/scene.js";
+import { boxesAround, type BoxTree, buildBoxTree } from "./box-tree.js";
 
-/** A scene made ready for tracing to a set of targets. */
+/** A scene made ready for tracing. Its lengths are metres from `originM`; a plane is (nx, ny, nz, offset). */
 export interface SceneIndex {
   readonly scene: Scene;
-  /** No two points of the scene, sources and targets lie further apart. */
-  readonly diameterM: number;
+  /** Near the scene, so that far-off coordinates such as UTM's lose no digits. */
+  readonly originM: Vec3;
+  /** How much boxes grow to cover single-precision rounding. */
+  readonly paddingM: number;
+  /** [faces, 4] */
+  readonly facePlanes: Float64Array;
   /** [pieces] */
-  readonly pieceFaces: Uint32Array;
-  /** [pieces + 1] each piece's range of `planes` */
-  readonly planeOffsets: Uint32Array;
-  /** [planes, 4] for each piece, its face's plane and then one inward plane for each edge */
-  readonly planes: Float64Array;
+  readonly pieceFaces: Int32Array;
+  /** [corners, 4] */
+  readonly corners: Float64Array;
+  /** [corners, 4] the inward plane of the edge from each corner to the next */
+  readonly edgePlanes: Float64Array;
   readonly pieceTree: BoxTree;
-  /** [targets, 3] */
-  readonly targets: Float64Array;
-  readonly targetTree: BoxTree;
 }
 
-export function facePlane({ facePlanes }: Scene, face: number): Plane {
-  return [facePlanes[4 * face], facePlanes[4 * face + 1], facePlanes[4 * face + 2], facePlanes[4 * face + 3]];
+const ORIGIN_STEP_M = 4096;
+
+/** Points [points, 3] as the kernels take them: from the origin, four numbers each. */
+export function localPoints(pointsM: ArrayLike<number>, originM: Vec3): Float64Array {
+  const local = new Float64Array((4 * pointsM.length) / 3);
+  for (let i = 0; i < pointsM.length; i++) local[i + Math.floor(i / 3)] = pointsM[i] - originM[i % 3];
+  return local;
 }
 
-export function indexScene(scene: Scene, sources: readonly Vec3[], targets: Float64Array): SceneIndex {
-  const pieceCount = scene.cornerOffsets.length - 1;
-  const pieceFaces = new Uint32Array(pieceCount);
-  scene.faceMaterials.forEach((_, face) =>
-    pieceFaces.fill(face, scene.pieceOffsets[face], scene.pieceOffsets[face + 1]),
-  );
-  const planeOffsets = offsetsOf(pieceFaces.map((_, i) => scene.cornerOffsets[i + 1] - scene.cornerOffsets[i] + 1));
-  const planes = new Float64Array(4 * planeOffsets[pieceCount]);
-  const lows = new Float64Array(3 * pieceCount);
-  const highs = new Float64Array(3 * pieceCount);
-  pieceFaces.forEach((face, piece) => {
-    const corners = pieceCorners(scene, piece);
-    const edges = corners.map((from, i) =>
-      planeThrough(from, cross(faceNormal(scene, face), subtract(corners[(i + 1) % corners.length], from))),
-    );
-    planes.set([facePlane(scene, face), ...edges].flat(), 4 * planeOffsets[piece]);
-    const [low, high] = boundsOf([Float64Array.from(corners.flat())]);
-    lows.set(low, 3 * piece);
-    highs.set(high, 3 * piece);
-  });
+export function pointAt(points: Float64Array, index: number): Vec3 {
+  return [points[4 * index], points[4 * index + 1], points[4 * index + 2]];
+}
 
-  const [low, high] = boundsOf([scene.corners, targets, Float64Array.from(sources.flat())]);
-  const paddingM = 1e-5 + 1e-6 * Math.max(...low.map(Math.abs), ...high.map(Math.abs));
-  return {
-    scene,
-    diameterM: Math.hypot(...subtract(high, low)) + 1,
-    pieceFaces,
-    planeOffsets,
-    planes,
-    pieceTree: buildBoxTree(lows, highs, paddingM),
-    targets,
-    targetTree: buildBoxTree(targets, targets, paddingM),
+export function indexScene(scene: Scene): SceneIndex {
+  const { cornerOffsets, pieceOffsets } = scene;
+  const near = scene.corners.length > 0 ? vec3At(scene.corners, 0) : [0, 0];
+  const originM: Vec3 = [
+    ORIGIN_STEP_M * Math.round(near[0] / ORIGIN_STEP_M),
+    ORIGIN_STEP_M * Math.round(near[1] / ORIGIN_STEP_M),
+    0,
+  ];
+  const corners = localPoints(scene.corners, originM);
+  const facePlanes = new Float64Array(4 * scene.faceMaterials.length);
+  const pieceFaces = new Int32Array(cornerOffsets.length - 1);
+  const edgePlanes = new Float64Array(corners.length);
+  const setPlane = (planes: Float64Array, index: number, normal: Vec3, through: Vec3): void => {
+    for (let axis = 0; axis < 3; axis++) planes[4 * index + axis] = normal[axis];
+    planes[4 * index + 3] = dot(normal, through);
   };
+  for (let face = 0; face < scene.faceMaterials.length; face++) {
+    const normal = faceNormal(scene, face);
+    setPlane(facePlanes, face, normal, pointAt(corners, cornerOffsets[pieceOffsets[face]]));
+    for (let piece = pieceOffsets[face]; piece < pieceOffsets[face + 1]; piece++) {
+      pieceFaces[piece] = face;
+      for (let corner = cornerOffsets[piece]; corner < cornerOffsets[piece + 1]; corner++) {
+        const from = pointAt(corners, corner);
+        const to = pointAt(corners, nextCorner(scene, piece, corner));
+        setPlane(edgePlanes, corner, normalise(cross(normal, subtract(to, from))), from);
+      }
+    }
+  }
+  const paddingM = 1e-4 + 1e-6 * corners.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const pieceTree = buildBoxTree(boxesAround(corners, 4, cornerOffsets), paddingM);
+  return { scene, originM, paddingM, facePlanes, pieceFaces, corners, edgePlanes, pieceTree };
 }
 
-function boundsOf(pointLists: readonly Float64Array[]): readonly [Vec3, Vec3] {
-  const bounds = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
-  for (const points of pointLists) {
-    points.forEach((value, index) => {
-      bounds[index % 3] = Math.min(bounds[index % 3], value);
-      bounds[3 + (index % 3)] = Math.max(bounds[3 + (index % 3)], value);
-    });
-  }
-  return [vec3At(bounds, 0), vec3At(bounds, 1)];
+export function nextCorner({ cornerOffsets }: Scene, piece: number, corner: number): number {
+  return corner + 1 < cornerOffsets[piece + 1] ? corner + 1 : cornerOffsets[piece];
 }

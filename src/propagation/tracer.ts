@@ -1,138 +1,151 @@
-// Three stages: beams give the sequences of faces, the image method gives exact paths, and Fresnel gives their fields.
-import { offsetsOf } from "../numeric/arrays.js";
-import { scaled } from "../numeric/complex.js";
-import { SPEED_OF_LIGHT_M_PER_S } from "../numeric/units.js";
-import { distance, normalise, reflect, scale, subtract, type Vec3, vec3At } from "../numeric/vec3.js";
-import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
-import { faceNormal, type Scene } from "../scene/scene.js";
-import { beamsOf, type ReflectedBeam, SECTORS } from "./beams.js";
-import { launch, receive, reflectWave } from "./field.js";
-import { depthOf, gatherPaths, type PathPick, type PathTable, picksOf } from "./path-table.js";
-import { indexScene, type SceneIndex } from "./scene-index.js";
+// Runs the tracer of kernels/tracer: beams give the sequences of faces, the image method and Keller's law give exact
+// paths, and Fresnel and UTD give their fields.
+import { range } from "d3-array";
+import { indicesUpTo } from "../numeric/arrays.js";
+import { fromDb } from "../numeric/units.js";
+import type { Vec3 } from "../numeric/vec3.js";
+import { inWorkspace, KernelArray, kernels, upload } from "../numeric/workspace.js";
+import type { Scene } from "../scene/scene.js";
+import { boxesAround, buildBoxTree } from "./box-tree.js";
+import { distinctRecords, tabulate, withinRange } from "./path-records.js";
+import { concatTables, type PathTable } from "./path-table.js";
+import { indexScene, localPoints, type SceneIndex } from "./scene-index.js";
+import { findWedges, noWedges, type Wedges } from "./wedges.js";
 
 export interface TraceSettings {
   readonly wavelengthM: number;
   /** The most interactions on one path, the ground's included. */
   readonly maxDepth: number;
+  readonly diffraction: boolean;
+  readonly wedgeModel: "luebbers" | "sionna-2.2";
+  readonly transmission: boolean;
+  readonly scattering: boolean;
+  /** Diffracted and scattered paths this far below a target's strongest path are left out. */
+  readonly rangeDb: number;
 }
 
-/** A path's geometry. */
-interface Route {
-  readonly faces: readonly number[];
-  readonly image: Vec3;
-  readonly vertices: Float64Array;
+/** For asking what sees what. */
+export const STRAIGHT_LINES: TraceSettings = {
+  wavelengthM: 1,
+  maxDepth: 0,
+  diffraction: false,
+  wedgeModel: "luebbers",
+  transmission: false,
+  scattering: false,
+  rangeDb: 0,
+};
+
+/** A scene with all that the tracer works out before it meets a source. */
+export interface Tracer {
+  readonly index: SceneIndex;
+  readonly wedges: Wedges;
+  readonly settings: TraceSettings;
 }
 
-/** Every specular path from a source to each of the targets [targets, 3], on this thread. */
-export function tracePaths(scene: Scene, source: Vec3, targets: Float64Array, settings: TraceSettings): PathTable {
-  const index = indexScene(scene, [source], targets);
-  return mergeSectors(Array.from({ length: SECTORS }, (_, sector) => traceSector(index, source, sector, settings)));
+export interface Source {
+  readonly positionM: Vec3;
+  /** Its power gain towards a direction, which only helps to judge which paths are in range. */
+  readonly pattern: (direction: Vec3) => number;
 }
 
-/** The paths that leave the source within one sector. */
-export function traceSector(index: SceneIndex, source: Vec3, sector: number, settings: TraceSettings): PathTable {
-  const routes = findRoutes(index, beamsOf(index, source, sector, settings.maxDepth), settings.maxDepth);
-  return tabulate(index, routes, settings.wavelengthM);
+export function prepareTracer(scene: Scene, settings: TraceSettings): Tracer {
+  const index = indexScene(scene);
+  return { index, wedges: settings.diffraction ? findWedges(index) : noWedges(index), settings };
 }
 
-function findRoutes(index: SceneIndex, beams: Iterable<ReflectedBeam>, maxDepth: number): Route[][] {
-  const routes = Array.from({ length: index.targets.length / 3 }, (): Route[] => []);
-  inWorkspace((kernel) => {
-    const { scene, pieceTree, targetTree } = index;
-    kernel.useScene(
-      upload(scene.pieceOffsets),
-      upload(index.planeOffsets),
-      upload(index.planes),
-      upload(pieceTree.boxes),
-      upload(pieceTree.nodes),
-      upload(index.targets),
-      upload(targetTree.boxes),
-      upload(targetTree.nodes),
-    );
-    const reached = new KernelArray(Int32Array, routes.length);
-    const vertices = new KernelArray(Float64Array, 3 * maxDepth * routes.length);
-    for (const { faces, images, bounds, apex } of beams) {
-      const count = inWorkspace(() =>
-        kernel.connectTargets(
-          reached.address,
-          vertices.address,
-          upload(new Int32Array(faces)),
-          upload(new Float64Array(images.flat())),
-          faces.length,
-          upload(new Float64Array(bounds.flat())),
-          bounds.length,
+// Untouched memory costs nothing, so this is generous.
+const SCRATCH_BYTES = { least: 2 ** 26, perPiece: 2 ** 11 };
+const TARGETS_PER_BATCH = 32;
+
+/** For each source, its paths to the targets [targets, 3]. `onTargets` hears how many more are done. */
+export function tracePaths(
+  tracer: Tracer,
+  sources: readonly Source[],
+  targetsM: Float64Array,
+  onTargets?: (count: number) => void,
+): PathTable[] {
+  const { index, settings } = tracer;
+  const targetCount = targetsM.length / 3;
+  return inWorkspace((kernel) => {
+    const heads = KernelArray.of(new Uint32Array(targetCount * sources.length));
+    kernel.traceSources(
+      uploadWorld(tracer, localPoints(targetsM, index.originM)),
+      settings.wavelengthM,
+      SCRATCH_BYTES.least + SCRATCH_BYTES.perPiece * index.pieceFaces.length,
+      upload(
+        localPoints(
+          sources.flatMap(({ positionM }) => positionM),
+          index.originM,
         ),
-      );
-      const width = 3 * faces.length;
-      const found = vertices.copy(count * width);
-      reached.copy(count).forEach((target, i) => {
-        routes[target].push({ faces, image: apex, vertices: found.subarray(i * width, (i + 1) * width) });
-      });
-    }
+      ),
+      sources.length,
+      heads.address,
+    );
+    indexLitWedges(tracer);
+    const batches = range(0, targetCount, TARGETS_PER_BATCH).map((first) =>
+      inWorkspace(() => {
+        const targets = range(first, Math.min(targetCount, first + TARGETS_PER_BATCH));
+        for (const target of targets) kernel.traceTarget(target, settings.scattering);
+        onTargets?.(targets.length);
+        const [memory, lists] = [new Float64Array(kernel.memory.buffer), heads.view()];
+        return sources.map(({ pattern }, source) => {
+          const found = targets.map((target) => distinctRecords(memory, lists[target * sources.length + source]));
+          const pruned = settings.diffraction || settings.scattering;
+          return tabulate(
+            memory,
+            pruned ? found.map((own) => withinRange(memory, own, fromDb(-settings.rangeDb), pattern)) : found,
+            index.originM,
+          );
+        });
+      }),
+    );
+    return sources.map((_, source) => concatTables(batches.map((tables) => tables[source])));
   });
-  return routes;
 }
 
-function tabulate({ scene, targets }: SceneIndex, routesByTarget: readonly Route[][], wavelengthM: number): PathTable {
-  const vertexOffsets = offsetsOf(routesByTarget.flat().map((route) => route.faces.length));
-  const pathCount = vertexOffsets.length - 1;
-  const table: PathTable = {
-    offsets: offsetsOf(routesByTarget.map((routes) => routes.length)),
-    delaysS: new Float64Array(pathCount),
-    gains: new Float64Array(8 * pathCount),
-    departures: new Float64Array(3 * pathCount),
-    arrivals: new Float64Array(3 * pathCount),
-    vertexOffsets,
-    vertices: new Float64Array(3 * vertexOffsets[pathCount]),
-    normals: new Float64Array(3 * vertexOffsets[pathCount]),
-  };
-  routesByTarget.forEach((routes, target) =>
-    routes.forEach(({ faces, image, vertices }, i) => {
-      const path = table.offsets[target] + i;
-      const lengthM = distance(vec3At(targets, target), image);
-      const normals = faces.map((face) => faceNormal(scene, face));
-      // Directions come from the mirrors, since a leg between two faces of a corner may have no length.
-      const arrival = normalise(subtract(image, vec3At(targets, target)));
-      const departure = normals.reduceRight(reflect, scale(arrival, -1));
-      let wave = launch(departure);
-      faces.forEach((face, step) => {
-        wave = reflectWave(wave, normals[step], scene.materials[scene.faceMaterials[face]], wavelengthM);
-        table.normals.set(normals[step], 3 * (vertexOffsets[path] + step));
-      });
-      const spreading = wavelengthM / (4 * Math.PI * lengthM);
-      receive(wave).forEach((entry, k) => table.gains.set(scaled(entry, spreading), 8 * path + 2 * k));
-      table.delaysS[path] = lengthM / SPEED_OF_LIGHT_M_PER_S;
-      table.departures.set(departure, 3 * path);
-      table.arrivals.set(arrival, 3 * path);
-      table.vertices.set(vertices, 3 * vertexOffsets[path]);
-    }),
+function indexLitWedges({ index, wedges }: Tracer): void {
+  const lit = new KernelArray(Int32Array, wedges.values.length / 16);
+  const ends = new KernelArray(Float64Array, 8 * lit.length);
+  const count = kernels().listLitWedges(lit.address, ends.address);
+  const tree = buildBoxTree(boxesAround(ends.view(), 4, range(0, 2 * count + 1, 2)), index.paddingM);
+  kernels().useLitTree(lit.address, upload(tree));
+}
+
+/** The fields of `World` in kernels/tracer/world.ts, in their order. */
+function uploadWorld({ index, wedges, settings }: Tracer, targets: Float64Array): number {
+  const { scene, pieceTree } = index;
+  const reachM = targets.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const targetTree = buildBoxTree(
+    boxesAround(targets, 4, indicesUpTo(targets.length / 4 + 1)),
+    index.paddingM + 1e-6 * reachM,
   );
-  return table;
-}
-
-/** One table, with each path once: a ray on the seam of two sectors or two faces is found from both sides. */
-export function mergeSectors(tables: readonly PathTable[]): PathTable {
-  const targetCount = tables[0].offsets.length - 1;
-  return gatherPaths(
-    Array.from({ length: targetCount }, (_, target) => {
-      const picks = tables.flatMap((table) => picksOf(table, target)).sort((a, b) => lengthOf(a) - lengthOf(b));
-      return picks.filter((pick, i) => {
-        for (let j = i - 1; j >= 0 && lengthOf(pick) - lengthOf(picks[j]) < SAME_PATH_M; j--) {
-          if (isSameRay(pick, picks[j])) return false;
-        }
-        return true;
-      });
-    }),
-  );
-}
-
-const SAME_PATH_M = 1e-6;
-
-function lengthOf({ table, path }: PathPick): number {
-  return table.delaysS[path] * SPEED_OF_LIGHT_M_PER_S;
-}
-
-function isSameRay(a: PathPick, b: PathPick): boolean {
-  const turnRad = distance(vec3At(a.table.arrivals, a.path), vec3At(b.table.arrivals, b.path));
-  return depthOf(a.table, a.path) === depthOf(b.table, b.path) && turnRad * lengthOf(a) < SAME_PATH_M;
+  const materials = scene.materials.flatMap(({ permittivity, thicknessM, scatteringCoefficient = 0 }) => [
+    ...permittivity,
+    thicknessM,
+    settings.scattering ? scatteringCoefficient : 0,
+  ]);
+  const arrays = [
+    index.facePlanes,
+    scene.faceMaterials,
+    scene.pieceOffsets,
+    index.pieceFaces,
+    scene.cornerOffsets,
+    index.corners,
+    index.edgePlanes,
+    pieceTree,
+    Float64Array.from(materials),
+    wedges.values,
+    wedges.offsets,
+    wedges.pieceWedges,
+    targets,
+    targetTree,
+  ];
+  const counts = [
+    scene.faceMaterials.length,
+    wedges.values.length / 16,
+    settings.maxDepth,
+    Number(settings.transmission),
+    Number(settings.wedgeModel === "sionna-2.2"),
+  ];
+  return upload(Uint32Array.from([...arrays.map(upload), ...counts]));
 }

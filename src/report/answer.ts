@@ -1,11 +1,16 @@
 // The study's answer in words: what the skins gain, how surely, and under which assumptions.
 import { costSign, type Gain, pairedGain } from "../design/objective.js";
-import type { MapSummary } from "../scene/city.js";
-import { type ConfigurationResult, type PointCounts, type Results, winnerOf } from "../study/results.js";
-import { counted, fixed, metres, objectiveName, percent, scoreText } from "./words.js";
+import { quote } from "../formats/input-error.js";
+import type { SceneSummary } from "../scene/surroundings.js";
+import { type ConfigurationResult, realisticComparison, type Results, winnerOf } from "../study/results.js";
+import type { Scenario } from "../study/schema.js";
+import type { PointCounts } from "../study/trace.js";
+import { capitalised, counted, fixed, metres, objectiveName, percent, scoreText } from "./words.js";
 
 export interface Answer {
   readonly headline: string;
+  /** Where the scenario switches off diffraction or noise: the same answer with both. */
+  readonly realistic?: string;
   /** How sure the headline is, and what else reaches it. */
   readonly evidence: readonly string[];
   /** What would change it in the real world. */
@@ -20,33 +25,31 @@ export function answerOf(results: Results): Answer {
   const winner = winnerOf(results);
   const { errorM, knnErrorM } = winner ?? none;
   const fingerprinting = `Fingerprinting by the 3 nearest anchors, on the same channels, gives a median of ${metres(knnErrorM.p50)} m and a P90 of ${metres(knnErrorM.p90)} m, against the chart's ${metres(errorM.p50)} m and ${metres(errorM.p90)} m.`;
-  if (!winner) {
-    const spread = `These are means of ${results.assumptions.freshDraws} draws; from draw to draw the P90 moves by ±${metres(none.spread.p90M.standardDeviation)} m.`;
-    return {
-      headline: `With no skin, half the users are located within ${metres(errorM.p50)} m, and 90 % within ${metres(errorM.p90)} m.`,
-      evidence: [`${spread} The scenario has no skin, so nothing was searched.`, fingerprinting],
-      caveats: caveatsOf(results),
-    };
-  }
+  const real = realisticComparison(results);
+  const spread = `These are means of ${results.assumptions.freshDraws} draws; from draw to draw the P90 moves by ±${metres(none.spread.p90M.standardDeviation)} m.`;
+  const verdict = verdictOf(results, none, winner);
   return {
-    headline: headlineOf(results, none, winner),
-    evidence: [certaintyOf(results, winner.gain!), againstMirrors(results, winner), fingerprinting],
+    headline: real ? `In this idealised model, ${verdict}.` : `${capitalised(verdict)}.`,
+    realistic: real && `With diffraction and real noise, ${verdictOf(results, real.none, real.winner)}.`,
+    evidence: winner
+      ? [certaintyOf(results, winner.gain!, real?.winner?.gain), againstMirrors(results, winner), fingerprinting]
+      : [`${spread} The scenario has no skin, so nothing was searched.`, fingerprinting],
     caveats: caveatsOf(results),
   };
 }
 
-function headlineOf({ objective }: Results, none: ConfigurationResult, winner: ConfigurationResult): string {
+function verdictOf({ objective }: Results, none: ConfigurationResult, winner: ConfigurationResult | undefined): string {
+  if (!winner)
+    return `half the users are located within ${metres(none.errorM.p50)} m and 90 % within ${metres(none.errorM.p90)} m, with no skin`;
   const [before, after] = [none, winner].map((own) => scoreText(objective.metric, own.objective));
   const name = objectiveName(objective);
   const { verdict, mean } = winner.gain!;
   const shortfall = objective.metric === "error" ? none.objective : 1 - none.objective;
   if (verdict !== "better")
-    return `Skins do not help here: the ${name} is ${before} without them and ${after} with them.`;
-  if (mean < SLIGHT_GAIN * shortfall)
-    return `Skins barely help here: they move the ${name} from ${before} to ${after}.`;
-  const subject = winner.profiles.length === 1 ? "The skin" : `The ${winner.profiles.length} skins`;
-  const verb = `${objective.metric === "error" ? "cut" : "raise"}${winner.profiles.length === 1 ? "s" : ""}`;
-  return `${subject} ${verb} the ${name} from ${before} to ${after}.`;
+    return `skins do not help here: the ${name} is ${before} without them and ${after} with them`;
+  if (mean < SLIGHT_GAIN * shortfall) return `skins barely help here: they move the ${name} from ${before} to ${after}`;
+  const verb = objective.metric === "error" ? "cut" : "raise";
+  return `${winner.profiles.length === 1 ? `the skin ${verb}s` : `the skins ${verb}`} the ${name} from ${before} to ${after}`;
 }
 
 function gainText({ objective }: Results, { mean, interval95: [low, high] }: Gain): string {
@@ -54,7 +57,7 @@ function gainText({ objective }: Results, { mean, interval95: [low, high] }: Gai
   return `${text(mean)} (95 % interval ${text(low)} to ${text(high)})`;
 }
 
-function certaintyOf(results: Results, gain: Gain): string {
+function certaintyOf(results: Results, gain: Gain, realGain: Gain | undefined): string {
   const { freshDraws, snapshots } = results.assumptions;
   const draws = `${freshDraws} fresh draws of the anchors${snapshots === "ideal" ? "" : " and the noise"}`;
   const origin = results.sweep
@@ -65,7 +68,8 @@ function certaintyOf(results: Results, gain: Gain): string {
     worse: " The skins make it worse.",
     unclear: " That interval includes no gain at all.",
   }[gain.verdict];
-  return `The gain is ${gainText(results, gain)} on ${draws}${origin}.${reading}`;
+  const real = realGain ? ` With diffraction and real noise it is ${gainText(results, realGain)}.` : "";
+  return `The gain is ${gainText(results, gain)} on ${draws}${origin}.${reading}${real}`;
 }
 
 function againstMirrors(results: Results, winner: ConfigurationResult): string {
@@ -91,25 +95,46 @@ function caveatsOf({ assumptions, unreachedSkins }: Results): string[] {
     snapshots === "ideal"
       ? "The covariances are ideal: exact, so the chart feeds on signals far below the noise, which no receiver can do."
       : `Each covariance is estimated from ${counted(snapshots, "noisy sample")}${fading} and ${fixed(powerErrorDb, 1)} dB of unknown handset power.`,
-    NO_DIFFRACTION,
+    ...(assumptions.diffraction ? [] : [NO_DIFFRACTION]),
   ];
 }
 
 export const NO_DIFFRACTION =
-  "There is no diffraction in this model. Real shadows are lit by it, often more strongly than by a small skin, so real gains may be much smaller.";
+  "There is no diffraction in this model. It lights real shadows, often far more strongly than a small skin does.";
 
-/** What was made of the map and the points. */
-export function sceneNotes(map: MapSummary, points: PointCounts, courtyardsUsed: boolean): string[] {
+/** What was made of the scene's file. */
+export function mapNotes(map: SceneSummary): string[] {
   const dropped = Object.entries(map.dropped).map(([reason, count]) => `${count} (${reason})`);
+  const parts = map.parts > 0 ? ` and ${counted(map.parts, "building part")}` : "";
   const heights =
     map.heightsGuessed + map.heightsFromLevels > 0
       ? `; ${map.heightsFromLevels} heights come from levels and ${map.heightsGuessed} are guessed`
       : "";
-  const courtyards = `${counted(points.inCourtyards, "grid point")} in closed courtyards ${courtyardsUsed ? "count as users" : "are left out"}.`;
+  const unknown = map.unknownMaterials ?? [];
   return [
-    `The map has ${counted(map.buildings, "building")}${heights}.${dropped.length > 0 ? ` Left out: ${dropped.join(", ")}.` : ""}`,
-    `Of ${counted(points.total, "point")}, ${percent(points.lineOfSight / points.total)} see a station, ${percent(points.reflectedOnly / points.total)} are reached only indirectly and ${percent(points.noPath / points.total)} have no path.`,
-    ...(points.inCourtyards > 0 ? [courtyards] : []),
-    ...(points.indoors > 0 ? [`Inside a building: ${counted(points.indoors, "point")} from the file.`] : []),
+    map.triangles === undefined
+      ? `The map has ${counted(map.buildings, "building")}${parts}${heights}.`
+      : `The scene has ${counted(map.triangles, "triangle")}.`,
+    ...(dropped.length > 0 ? [`Left out: ${dropped.join(", ")}.`] : []),
+    ...(unknown.length > 0
+      ? [
+          `These are no radio materials, so scene.material stands in: ${unknown.slice(0, 8).map(quote).join(", ")}${unknown.length > 8 ? ", …" : "."}`,
+        ]
+      : []),
+  ];
+}
+
+export function pointNotes(
+  { total, lineOfSight, reflectedOnly, noPath, inCourtyards, indoors }: PointCounts,
+  { users }: Scenario,
+): string[] {
+  return [
+    `Of ${counted(total, "point")}, ${percent(lineOfSight / total)} see a station, ${percent(reflectedOnly / total)} are reached only indirectly and ${percent(noPath / total)} have no path.`,
+    ...(inCourtyards > 0
+      ? [
+          `In closed courtyards, and ${users.courtyards ? "among the users" : "left out"}: ${counted(inCourtyards, "grid point")}.`,
+        ]
+      : []),
+    ...(indoors > 0 ? [`Inside a building: ${counted(indoors, "point")} from the file.`] : []),
   ];
 }

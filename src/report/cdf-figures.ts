@@ -48,9 +48,8 @@ function seriesOf(name: string): Series {
 }
 
 export function cdfFigure({ details, envelope, results }: Study, metric: Metric): Figure {
-  const shown = details.filter(({ name }) => !name.endsWith("-realistic"));
-  const lowest = min(shown, ({ curves }) => curves[metric][0])!;
-  const highest = max(shown, ({ curves }) => curves[metric].at(-2))!;
+  const lowest = min(details, ({ curves }) => curves[metric][0])!;
+  const highest = max(details, ({ curves }) => curves[metric].at(-2))!;
   const domain = metric === "error" ? [0, highest] : [Math.min(-1, lowest), Math.max(highest, -0.99)];
   const x = {
     field: "cost",
@@ -66,8 +65,8 @@ export function cdfFigure({ details, envelope, results }: Study, metric: Metric)
     scale: { domain: [0, 1] as number[] },
   } as const;
 
-  const series = shown.map(({ name }) => seriesOf(name));
-  const curves = shown.map(({ curves: own }, i): Layer => {
+  const series = details.map(({ name }) => seriesOf(name));
+  const curves = details.map(({ curves: own }, i): Layer => {
     const { colour, dash, width, symbol } = series[i];
     const values = CURVE_SHARES.map((share, step) => ({ share, cost: own[metric][step] }));
     return symbol === "stroke"

@@ -1,16 +1,28 @@
-// The tables and arrays that a run writes. docs/outputs.md describes them.
+// The tables that a run writes, as CSV and on a map as GeoJSON. docs/outputs.md describes them.
 import { type Cell, rounded, writeCsv } from "../formats/csv.js";
-import { toDb } from "../numeric/units.js";
+import { degrees, toDb } from "../numeric/units.js";
+import { azimuthOf, type Vec3 } from "../numeric/vec3.js";
+import { localFrame } from "../scene/geography.js";
+import type { Panel } from "../skin/panel.js";
 import type { Study } from "../study/results.js";
 import { pointsOf } from "../study/site-users.js";
+import type { Site } from "../study/site.js";
 import type { Coverage } from "../study/trace.js";
+
+/** Every row starts with x, y and z. */
+interface PointTable {
+  readonly header: readonly string[];
+  readonly rows: readonly (readonly Cell[])[];
+}
+
+const GEOJSON_VERSION = 1;
 
 function cell(value: number, decimals: number): Cell {
   return Number.isFinite(value) ? rounded(value, decimals) : undefined;
 }
 
 /** A row for each station and point; stations count from 0. */
-export function coverageCsv({ site, paths, gains }: Coverage): string {
+export function coverageFiles({ site, paths, gains }: Coverage): [string, string][] {
   const rows = paths.stations.flatMap(({ offsets }, station) =>
     pointsOf(site.users).map((position, point) => [
       ...position,
@@ -19,11 +31,11 @@ export function coverageCsv({ site, paths, gains }: Coverage): string {
       cell(toDb(gains[station][point]), 3),
     ]),
   );
-  return writeCsv(["x", "y", "z", "station", "paths", "gainDb"], rows);
+  return filesOf("coverage", { header: ["x", "y", "z", "station", "paths", "gainDb"], rows }, site);
 }
 
 /** A row for each point, from the first fresh draw. */
-export function pointsCsv({ coverage, details, results }: Study): string {
+export function pointFiles({ coverage, details, results }: Study): [string, string][] {
   const { dimensions } = results.scenario.chart;
   const anchors = new Set(details[0].evaluations[0].anchors);
   const columns = [
@@ -47,15 +59,49 @@ export function pointsCsv({ coverage, details, results }: Study): string {
       cell(toDb(snr[point]), 2),
     ]),
   ]);
-  return writeCsv(
-    [
-      "x",
-      "y",
-      "z",
-      "visibility",
-      "anchor",
-      ...details.flatMap(({ name }) => columns.map((column) => `${name}.${column}`)),
-    ],
-    rows,
+  const header = [
+    "x",
+    "y",
+    "z",
+    "visibility",
+    "anchor",
+    ...details.flatMap(({ name }) => columns.map((column) => `${name}.${column}`)),
+  ];
+  return filesOf("points", { header, rows }, coverage.site);
+}
+
+function filesOf(
+  name: string,
+  { header, rows }: PointTable,
+  { surroundings, stations, skins }: Site,
+): [string, string][] {
+  const csv: [string, string] = [`${name}.csv`, writeCsv(header, rows)];
+  const { origin, attribution } = surroundings.summary;
+  if (!origin) return [csv];
+
+  const { toLonLat } = localFrame(origin);
+  const feature = ([x, y]: Vec3, properties: object): string =>
+    JSON.stringify({
+      type: "Feature",
+      geometry: { type: "Point", coordinates: toLonLat([x, y]).map((value) => rounded(value, 8)) },
+      properties,
+    });
+  const devices = (kind: string, own: readonly Panel[]): string[] =>
+    own.map(({ positionM, frame }) =>
+      feature(positionM, { kind, z: positionM[2], azimuthDeg: rounded(degrees(azimuthOf(frame.normal)), 3) }),
+    );
+  const users = rows.map((row) =>
+    feature(row as Vec3, { kind: "user", ...Object.fromEntries(header.map((key, i) => [key, row[i] ?? null])) }),
   );
+  const opening = JSON.stringify({ type: "FeatureCollection", formatVersion: GEOJSON_VERSION, attribution }).slice(
+    0,
+    -1,
+  );
+  return [
+    csv,
+    [
+      `${name}.geojson`,
+      `${opening},"features":[\n${[...users, ...devices("station", stations), ...devices("skin", skins)].join(",\n")}\n]}\n`,
+    ],
+  ];
 }

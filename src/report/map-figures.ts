@@ -1,15 +1,16 @@
 // The figures in plan view.
 import { extent, max, mean } from "d3-array";
-import { frontPaths } from "../channel/cascade.js";
 import { quantiles } from "../numeric/statistics.js";
 import { toDb } from "../numeric/units.js";
-import { type Vec3, vec3At } from "../numeric/vec3.js";
+import type { Vec3 } from "../numeric/vec3.js";
+import { verticesOf } from "../propagation/path-table.js";
+import { feedPath } from "../study/channels.js";
 import type { ConfigurationDetail, Study } from "../study/results.js";
 import { pointsOf } from "../study/site-users.js";
 import { type Coverage, VISIBILITIES } from "../study/trace.js";
 import { COLOURS, type Figure } from "./figure.js";
 import {
-  buildingLayer,
+  buildingLayers,
   deviceLayers,
   type Dot,
   dotLayer,
@@ -60,15 +61,9 @@ export function sceneFigure(coverage: Coverage): Figure {
   const users = dotsOf(coverage, (point) => kinds[VISIBILITIES.indexOf(visibility[point])]);
   const feeds = site.skins.flatMap((skin, index) =>
     site.stations.flatMap((station, target) => {
-      const { toStations } = paths.skins[index];
-      return frontPaths(skin, toStations, target)
-        .slice(0, 1)
-        .flatMap((path) => {
-          const route = [skin.positionM];
-          for (let i = toStations.vertexOffsets[path]; i < toStations.vertexOffsets[path + 1]; i++)
-            route.push(vec3At(toStations.vertices, i));
-          return route.map((from, i): [Vec3, Vec3] => [from, route[i + 1] ?? station.positionM]);
-        });
+      const path = feedPath(coverage, index, [target]);
+      const route = path === undefined ? [] : [skin.positionM, ...verticesOf(paths.skins[index].toStations, path)];
+      return route.map((from, i): [Vec3, Vec3] => [from, route[i + 1] ?? station.positionM]);
     }),
   );
   const heights: Encoding = {
@@ -81,7 +76,7 @@ export function sceneFigure(coverage: Coverage): Figure {
   };
   const palette = { domain: kinds, range: ["#f0c96b", COLOURS.sky, "#3b3b58"] };
   const layers = [
-    buildingLayer(view, heights),
+    ...buildingLayers(view, heights),
     dotLayer(
       view,
       users,
@@ -96,7 +91,9 @@ export function sceneFigure(coverage: Coverage): Figure {
     name: "scene",
     title: "The scene",
     caption: `${counted(visibility.length, "user point")}, by how a station reaches them.${
-      feeds.length > 0 ? " Dashes follow the shortest path from each skin to each station. Skins are not to scale." : ""
+      feeds.length > 0
+        ? " Dashes follow the strongest path from each skin to each station. Skins are not to scale."
+        : ""
     }`,
     spec: { ...planPanel(view, undefined, layers), resolve: { scale: { fill: "independent", color: "independent" } } },
     dense: true,
@@ -108,7 +105,7 @@ function signalLayers(view: PlanView, dots: readonly Dot[], color: Encoding["col
   const silent = dots.filter(({ value }) => !Number.isFinite(value));
   const heard = dots.filter(({ value }) => Number.isFinite(value));
   return [
-    buildingLayer(view),
+    ...buildingLayers(view),
     dotLayer(view, silent, { value: COLOURS.grey }, 0.45),
     dotLayer(view, heard, color, 1.15),
   ];
@@ -170,7 +167,7 @@ export function chartsFigure(study: Study): Figure {
     );
   });
   const reference = [
-    buildingLayer(view),
+    ...buildingLayers(view),
     dotLayer(view, truth, color, 0.9),
     ...deviceLayers(view, coverage.site.skins),
   ];
@@ -207,7 +204,7 @@ export function errorMapsFigure(study: Study): Figure {
   );
   const scale = { scheme: "magma", reverse: true, domain: [0, study.results.configurations[0].errorM.p95], nice: true };
   const paint = (view: PlanView, i: number): Layer[] => [
-    buildingLayer(view),
+    ...buildingLayers(view),
     dotLayer(view, maps[i], colourBar(view, "Error (m)", scale), 1.15),
   ];
   return {

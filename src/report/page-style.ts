@@ -8,6 +8,7 @@ main { max-width: 1080px; margin: 0 auto; padding: 44px 24px 64px; }
 h1 { font-size: 2rem; line-height: 1.2; margin: 0 0 18px; max-width: 48rem; letter-spacing: -0.01em; }
 h2 { font-size: 1.25rem; margin: 48px 0 12px; padding-top: 18px; border-top: 1px solid var(--line); }
 p { max-width: 48rem; margin: 0 0 10px; }
+.realistic { font-size: 1.35rem; line-height: 1.3; font-weight: 600; color: var(--accent); margin-bottom: 20px; }
 .lead { font-size: 1.08rem; }
 .caveats { background: var(--note); border-left: 4px solid #e69f00; margin: 20px 0 26px; padding: 12px 16px 2px; max-width: 46rem; }
 .note, figcaption, footer { color: var(--soft); font-size: 0.9rem; }

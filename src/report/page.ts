@@ -1,7 +1,7 @@
 // report.html: one file that needs no network and no script.
 import { stringify } from "yaml";
 import { type Results, type Study, winnerOf } from "../study/results.js";
-import { answerOf, sceneNotes } from "./answer.js";
+import { answerOf, mapNotes, pointNotes } from "./answer.js";
 import type { DrawnFigure, FigureName } from "./figure.js";
 import { Html, markup } from "./html.js";
 import { PAGE_STYLE } from "./page-style.js";
@@ -10,7 +10,7 @@ import { counted, objectiveName, scoreText } from "./words.js";
 
 export function reportPage(study: Study, figures: readonly DrawnFigure[]): string {
   const { results } = study;
-  const { headline, evidence, caveats } = answerOf(results);
+  const { headline, realistic, evidence, caveats } = answerOf(results);
   const winner = winnerOf(results);
   const figure = (name: FigureName): Html | undefined => figureHtml(figures.find((own) => own.name === name));
   return markup`<!doctype html>
@@ -25,6 +25,7 @@ export function reportPage(study: Study, figures: readonly DrawnFigure[]): strin
 <body>
 <main>
 <h1>${headline}</h1>
+${realistic && markup`<p class="realistic">${realistic}</p>`}
 ${evidence.map((text) => markup`<p class="lead">${text}</p>`)}
 <div class="caveats">${paragraphs(caveats)}</div>
 ${tableHtml(summaryTable(results))}
@@ -33,7 +34,7 @@ between draws. Trustworthiness (TW) and continuity (CT) say how well neighbours 
 fingerprinting by the 3 nearest anchors, in metres.</p>
 
 <h2>The scene</h2>
-${paragraphs(sceneNotes(results.map, results.points, results.scenario.users.courtyards))}
+${paragraphs([mapNotes(results.map).join(" "), pointNotes(results.points, results.scenario).join(" ")])}
 ${figure("scene")}
 ${winner && markup`${tableHtml(skinTable(study))}<p class="note">Right is as seen from the front of the panel. The phase step is from one meta-atom to the next, under e<sup>+jωt</sup>.</p>`}
 

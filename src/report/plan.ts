@@ -1,9 +1,10 @@
 // What every figure in plan view is made of: axes at one scale, buildings, dots, stations and skins.
-import { median } from "d3-array";
+import { median, sort } from "d3-array";
 import type { TopLevelSpec } from "vega-lite";
 import { rounded } from "../formats/csv.js";
 import { addScaled, distance, type Vec3 } from "../numeric/vec3.js";
-import { type Area, areaAround, areasOverlap } from "../scene/building.js";
+import { type Area, areaAround, type Ring } from "../scene/building.js";
+import type { Outlines } from "../scene/surroundings.js";
 import type { Panel } from "../skin/panel.js";
 import { pointsOf } from "../study/site-users.js";
 import type { Site } from "../study/site.js";
@@ -17,6 +18,7 @@ export type Encoding = NonNullable<Extract<Layer, { mark: unknown }>["encoding"]
 export interface PlanView {
   readonly site: Site;
   readonly area: Area;
+  readonly outlines: Outlines;
   readonly pixelsPerM: number;
   readonly width: number;
   readonly height: number;
@@ -50,6 +52,7 @@ export function planView(site: Site, maxWidth: number, maxHeight: number): PlanV
   return {
     site,
     area,
+    outlines: site.surroundings.outlinesWithin(area),
     pixelsPerM,
     width,
     height,
@@ -84,26 +87,35 @@ export function planPanel(
 const X = { field: "x", type: "quantitative" } as const;
 const Y = { field: "y", type: "quantitative" } as const;
 
-export function buildingLayer({ site, area, pixelsPerM }: PlanView, encoding: Encoding = {}): Layer {
-  const features = site.city.buildings
-    .filter(({ rings }) => areasOverlap(areaAround(rings[0]), area))
-    .toSorted((a, b) => a.heightM - b.heightM)
-    .map(({ rings, heightM }) => ({
-      type: "Feature",
-      heightM,
-      geometry: { type: "Polygon", coordinates: rings.map((ring) => [...ring, ring[0]]) },
-    }));
-  return {
-    data: { values: features },
-    projection: {
-      type: "identity",
-      reflectY: true,
-      scale: pixelsPerM,
-      translate: [-area[0] * pixelsPerM, area[3] * pixelsPerM],
+/** Roofs, which `encoding` may fill by their `heightM`, and the lines of the walls. */
+export function buildingLayers({ outlines, area, pixelsPerM }: PlanView, encoding: Encoding = {}): Layer[] {
+  const projection = {
+    type: "identity",
+    reflectY: true,
+    scale: pixelsPerM,
+    translate: [-area[0] * pixelsPerM, area[3] * pixelsPerM] as [number, number],
+  } as const;
+  const closed = (ring: Ring): Ring => [...ring, ring[0]];
+  const roofs = sort(outlines.roofs, ({ heightM }) => heightM).map(({ rings, heightM }) => ({
+    type: "Feature",
+    heightM,
+    geometry: { type: "Polygon", coordinates: rings.map(closed) },
+  }));
+  const walls = { type: "Feature", geometry: { type: "MultiLineString", coordinates: outlines.walls.map(closed) } };
+  return [
+    {
+      data: { values: roofs },
+      projection,
+      mark: { type: "geoshape", clip: true, fill: "#ececec", stroke: null },
+      encoding,
     },
-    mark: { type: "geoshape", clip: true, fill: "#ececec", stroke: "#9a9a9a", strokeWidth: 0.6 },
-    encoding,
-  };
+    {
+      data: { values: [walls] },
+      projection,
+      mark: { type: "geoshape", clip: true, filled: false, stroke: "#9a9a9a", strokeWidth: 0.6, strokeJoin: "round" },
+      encoding: {},
+    },
+  ];
 }
 
 /** Of dots that would cover each other, only the first is drawn. Points with no path are diamonds. */

@@ -1,6 +1,7 @@
 // Tables of text, for the page and the terminal.
 import { quantiles } from "../numeric/statistics.js";
-import { toDb } from "../numeric/units.js";
+import { degrees, toDb } from "../numeric/units.js";
+import { azimuthOf } from "../numeric/vec3.js";
 import { type Results, type Study, winnerOf } from "../study/results.js";
 import { CURVE_SHARES, type ScoreSummary } from "../study/summaries.js";
 import { type Coverage, VISIBILITIES } from "../study/trace.js";
@@ -66,12 +67,12 @@ export function skinTable({ results, coverage: { site } }: Study): Table {
   const rows = site.skins.map(({ positionM, frame, columns, rows: atomRows, spacingWavelengths }, skin) => {
     const { horizontal, vertical } = profiles[skin]!;
     const sides = [columns, atomRows].map((count) =>
-      fixed(100 * count * spacingWavelengths * site.budget.wavelengthM, 1),
+      fixed(100 * count * spacingWavelengths * site.model.wavelengthM, 1),
     );
     return [
       String(skin + 1),
       positionM.map((value) => fixed(value, 2)).join(", "),
-      `${fixed((Math.atan2(frame.normal[1], frame.normal[0]) * 180) / Math.PI, 1)}°`,
+      `${fixed(degrees(azimuthOf(frame.normal)), 1)}°`,
       sides.join(" × "),
       [horizontal, vertical].map((sine) => fixed(sine, 3)).join(", "),
       [horizontal, vertical].map((sine) => `${fixed(-360 * sine * spacingWavelengths, 1)}°`).join(", "),
@@ -87,7 +88,12 @@ export function skinTable({ results, coverage: { site } }: Study): Table {
 export function assumptionTable({ assumptions, scenario, map, timingsS }: Results): Table {
   const { frequencyGHz, txPowerDbm, noisePowerDbm, maxDepth, snapshots, covariance, method, anchors, seed } =
     assumptions;
-  const arrays = scenario.stations.map(({ columns, rows, pattern }) => `${columns} × ${rows} ${pattern}`);
+  const arrays = scenario.stations.map(
+    ({ columns, rows, pattern, polarisation }) => `${columns} × ${rows} ${pattern}, ${polarisation} polarisation`,
+  );
+  const effects = (["diffraction", "transmission", "scattering"] as const).map(
+    (name) => `${assumptions[name] ? "with" : "no"} ${name}`,
+  );
   const origin = map.origin
     ? `, with (0, 0) at latitude ${map.origin.latitude.toFixed(6)}, longitude ${map.origin.longitude.toFixed(6)}`
     : "";
@@ -100,7 +106,7 @@ export function assumptionTable({ assumptions, scenario, map, timingsS }: Result
     ["Stations", arrays.join("; ")],
     [
       "Propagation",
-      `line of sight and up to ${counted(maxDepth, "reflection")}; no diffraction, scattering or transmission`,
+      `${assumptions.importedPaths ? "paths from a file; " : ""}up to ${counted(maxDepth, "interaction")} on a path; ${effects.join(", ")}`,
     ],
     [
       "Covariance",

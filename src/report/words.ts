@@ -1,11 +1,12 @@
 // Names and numbers as the report, the figures and the terminal all write them.
 import type { Metric } from "../chart/scores.js";
 import type { Objective } from "../design/objective.js";
+import { REALISTIC } from "../study/results.js";
 import type { Visibility } from "../study/trace.js";
 
 export const VISIBILITY_LABELS: Readonly<Record<Visibility, string>> = {
   lineOfSight: "Line of sight",
-  reflectedOnly: "Reflected only",
+  reflectedOnly: "Indirect only",
   noPath: "No path",
 };
 
@@ -17,6 +18,7 @@ const CONFIGURATION_LABELS: Readonly<Record<string, string>> = {
 };
 
 export function configurationLabel(name: string): string {
+  if (name.endsWith(REALISTIC)) return `${configurationLabel(name.replace(REALISTIC, ""))}, realistic`;
   return CONFIGURATION_LABELS[name] ?? `${name.replace("skin-", "Skin ")} alone`;
 }
 

@@ -39,6 +39,12 @@ export interface Material {
   /** η = εr − jσ/(ε₀ω) */
   readonly permittivity: Complex;
   readonly thicknessM: number;
+  /** The share of the reflected amplitude that scatters, where scattering is switched on. */
+  readonly scatteringCoefficient?: number;
+}
+
+export function complexPermittivity(relative: number, conductivitySPerM: number, frequencyHz: number): Complex {
+  return [relative, -conductivitySPerM / (VACUUM_PERMITTIVITY_F_PER_M * 2 * Math.PI * frequencyHz)];
 }
 
 /** The material that a name means, whatever its letter case, separators or `itu_` prefix. */
@@ -57,8 +63,7 @@ export function ituMaterial(name: MaterialName, frequencyHz: number, thicknessM:
   const band: Band | undefined = ITU_BANDS[name].find(([from, to]) => gigahertz >= from && gigahertz <= to);
   if (!band) return undefined;
   const [, , a, b, c, d] = band;
-  const loss = (c * gigahertz ** d) / (VACUUM_PERMITTIVITY_F_PER_M * 2 * Math.PI * frequencyHz);
-  return { name, permittivity: [a * gigahertz ** b, -loss], thicknessM };
+  return { name, permittivity: complexPermittivity(a * gigahertz ** b, c * gigahertz ** d, frequencyHz), thicknessM };
 }
 
 /** Why a material cannot be used at a frequency, and what can. */

@@ -1,5 +1,6 @@
+import { range } from "d3-array";
 import { offsetsOf } from "../numeric/arrays.js";
-import { add, cross, dot, normalise, subtract, type Vec3, vec3At } from "../numeric/vec3.js";
+import { add, cross, normalise, scale, subtract, type Vec3, vec3At } from "../numeric/vec3.js";
 import type { Material } from "./materials.js";
 
 /** A planar surface, given as convex pieces. It reflects and blocks on both sides. */
@@ -12,35 +13,39 @@ export interface Face {
 export interface Scene {
   readonly materials: readonly Material[];
   /** [faces] index into `materials` */
-  readonly faceMaterials: Uint16Array;
-  /** [faces, 4] unit normal n and offset d, with n·x = d on the face */
-  readonly facePlanes: Float64Array;
+  readonly faceMaterials: Uint32Array;
+  /** [faces, 3] */
+  readonly faceNormals: Float64Array;
   /** [faces + 1] each face's range of pieces */
   readonly pieceOffsets: Uint32Array;
   /** [pieces + 1] each piece's range of corners */
   readonly cornerOffsets: Uint32Array;
   /** [corners, 3] anticlockwise about the face's normal */
   readonly corners: Float64Array;
+  /** The face that stands for endless ground, so that its rim does not diffract; or −1. */
+  readonly endlessFace: number;
 }
 
-export function sceneOf(faces: readonly Face[]): Scene {
-  const keyOf = ({ name, thicknessM }: Material): string => `${name} ${thicknessM}`;
-  const distinct = new Map(faces.map(({ material }) => [keyOf(material), material]));
-  const keys = [...distinct.keys()];
+export function sceneOf(solids: readonly Face[], ground?: Face): Scene {
+  const faces = ground ? [...solids, ground] : solids;
+  const keys = new Map([...new Set(faces.map(({ material }) => material))].map((own) => [own, JSON.stringify(own)]));
+  const distinct = new Map(Array.from(keys, ([material, key]) => [key, material]));
+  const numbers = new Map(Array.from(distinct.keys(), (key, index) => [key, index]));
   const pieces = faces.flatMap((face) => face.pieces);
+  const cornerOffsets = offsetsOf(pieces.map((piece) => piece.length));
+  const corners = new Float64Array(3 * cornerOffsets[pieces.length]);
+  pieces.forEach((piece, i) => piece.forEach((corner, k) => corners.set(corner, 3 * (cornerOffsets[i] + k))));
+  const faceNormals = new Float64Array(3 * faces.length);
+  faces.forEach((face, i) => faceNormals.set(normalise(face.pieces.map(areaVector).reduce(add)), 3 * i));
   return {
     materials: [...distinct.values()],
-    faceMaterials: Uint16Array.from(faces, (face) => keys.indexOf(keyOf(face.material))),
-    facePlanes: Float64Array.from(faces.flatMap(planeOf)),
+    faceMaterials: Uint32Array.from(faces, ({ material }) => numbers.get(keys.get(material)!)!),
+    faceNormals,
     pieceOffsets: offsetsOf(faces.map((face) => face.pieces.length)),
-    cornerOffsets: offsetsOf(pieces.map((piece) => piece.length)),
-    corners: Float64Array.from(pieces.flat(2)),
+    cornerOffsets,
+    corners,
+    endlessFace: ground ? solids.length : -1,
   };
-}
-
-function planeOf(face: Face): number[] {
-  const normal = normalise(face.pieces.map(areaVector).reduce(add));
-  return [...normal, dot(normal, face.pieces[0][0])];
 }
 
 /** Normal to a planar polygon, and twice its area long. */
@@ -53,12 +58,23 @@ export function areaVector(polygon: readonly Vec3[]): Vec3 {
 }
 
 export function faceNormal(scene: Scene, face: number): Vec3 {
-  return [scene.facePlanes[4 * face], scene.facePlanes[4 * face + 1], scene.facePlanes[4 * face + 2]];
+  return vec3At(scene.faceNormals, face);
 }
 
-export function pieceCorners(scene: Scene, piece: number): Vec3[] {
-  const corners: Vec3[] = [];
-  for (let i = scene.cornerOffsets[piece]; i < scene.cornerOffsets[piece + 1]; i++)
-    corners.push(vec3At(scene.corners, i));
-  return corners;
+export interface Piece {
+  readonly face: number;
+  readonly corners: readonly Vec3[];
+}
+
+export function piecesOf({ faceMaterials, pieceOffsets, cornerOffsets, corners }: Scene): Piece[] {
+  return range(faceMaterials.length).flatMap((face) =>
+    range(pieceOffsets[face], pieceOffsets[face + 1]).map((piece) => ({
+      face,
+      corners: range(cornerOffsets[piece], cornerOffsets[piece + 1]).map((corner) => vec3At(corners, corner)),
+    })),
+  );
+}
+
+export function centreOf(corners: readonly Vec3[]): Vec3 {
+  return scale(corners.reduce(add), 1 / corners.length);
 }

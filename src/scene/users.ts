@@ -1,5 +1,5 @@
 import type { Area, Point2 } from "./building.js";
-import type { Ground } from "./ground-plan.js";
+import type { Ground } from "./surroundings.js";
 
 export interface Spread {
   readonly points: readonly Point2[];

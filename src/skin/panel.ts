@@ -1,15 +1,16 @@
-import { cross, directionOf, dot, UP, type Vec3 } from "../numeric/vec3.js";
+import { cross, directionOf, dot, type Vec3 } from "../numeric/vec3.js";
 
-/** The axes of an upright aperture. Seen from the front, `across` points to the right. */
+/** The axes of an aperture. Seen from the front, `across` points to the right, and is level. */
 export interface Frame {
   readonly across: Vec3;
   readonly up: Vec3;
   readonly normal: Vec3;
 }
 
-export function uprightFrame(azimuthRad: number): Frame {
-  const normal = directionOf(azimuthRad, 0);
-  return { across: cross(UP, normal), up: UP, normal };
+export function frameFacing(azimuthRad: number, downtiltRad: number = 0): Frame {
+  const normal = directionOf(azimuthRad, -downtiltRad);
+  const across = directionOf(azimuthRad + Math.PI / 2, 0);
+  return { across, up: cross(normal, across), normal };
 }
 
 /** A vector's (across, up, normal) components. */

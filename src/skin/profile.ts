@@ -13,7 +13,7 @@ export interface Slope {
 export const MIRROR: Slope = { horizontal: 0, vertical: 0 };
 
 /** Eq. (20): the ramp that sends a wave from one direction into another. Both unit vectors point away from the panel. */
-export function slopeBetween(panel: Panel, from: Vec3, to: Vec3): Slope {
+export function slopeBetween(panel: Pick<Panel, "frame">, from: Vec3, to: Vec3): Slope {
   const [horizontal, vertical] = inFrame(panel.frame, add(from, to));
   return { horizontal, vertical };
 }

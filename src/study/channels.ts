@@ -1,57 +1,93 @@
-import { greatest } from "d3-array";
+import { greatest, range } from "d3-array";
 import { frontPaths } from "../channel/cascade.js";
-import { joinPaths, meanSnr, type PathVectors } from "../channel/path-vectors.js";
-import { power } from "../numeric/complex.js";
+import { combineLinks, meanSnr, packVectors, type PathVectors, vectorsOf } from "../channel/path-vectors.js";
 import { type Vec3, vec3At } from "../numeric/vec3.js";
-import { pathGain, sliceTargets, THETA } from "../propagation/path-table.js";
+import { evenRanges } from "../parallel/pool.js";
+import { pathPower, sliceTargets } from "../propagation/path-table.js";
 import type { Slope } from "../skin/profile.js";
-import type { Track } from "./progress.js";
-import type { StudyPool } from "./tasks.js";
-import type { Coverage } from "./trace.js";
+import type { Coverage, Workshop } from "./trace.js";
 
 /** A profile for each skin; null leaves that skin out. */
 export type Profiles = readonly (Slope | null)[];
 
-/** For each station, the direct paths and those through each skin that is there. */
-export type ChannelsOf = (profiles: Profiles) => PathVectors[][];
+/** For each station, the direct link and the one through each skin that is there. */
+export type Channels = readonly (readonly PathVectors[])[];
 
 /** Works out each skin's response once for each of its `slopes`; any choice among them is then a look-up. */
 export async function prepareChannels(
   { site, paths }: Coverage,
   slopes: readonly (readonly Slope[])[],
-  pool: StudyPool,
-  track: Track,
-): Promise<ChannelsOf> {
-  const { stations, skins, budget } = site;
+  { pool, counter }: Workshop,
+): Promise<(profiles: Profiles) => Channels> {
+  const { stations, skins, model } = site;
+  const shares = evenRanges(
+    site.users.positionsM.length / 3,
+    Math.ceil(pool.threads / (stations.length * skins.length)),
+  );
+  const throughSkin = async (skin: number, index: number): Promise<PathVectors[]> => {
+    const { toUsers, toStations } = paths.skins[skin];
+    const fixedLeg = {
+      panel: skins[skin],
+      station: stations[index],
+      toStation: sliceTargets(toStations, index, index + 1),
+    };
+    const parts = await Promise.all(
+      shares.map((share) =>
+        counter.track(
+          pool.run("cascade", {
+            link: { ...fixedLeg, toUsers: sliceTargets(toUsers, ...share) },
+            slopes: slopes[skin],
+            model,
+          }),
+        ),
+      ),
+    );
+    return slopes[skin].map((_, slope) => concatPoints(parts.map((part) => part[slope])));
+  };
   const byStation = await Promise.all(
-    stations.map(async (station, index) => {
-      const throughSkins = skins.map((panel, skin) => {
-        const { toUsers, toStations } = paths.skins[skin];
-        const link = { panel, station, toUsers, toStation: sliceTargets(toStations, index, index + 1) };
-        return track(pool.run("cascade", { link, slopes: slopes[skin], budget }));
-      });
-      const direct = track(pool.run("direct", { station, paths: paths.stations[index], budget }));
-      return Promise.all([direct, Promise.all(throughSkins)]);
-    }),
+    stations.map((station, index) =>
+      Promise.all([
+        Promise.all(skins.map((_, skin) => throughSkin(skin, index))),
+        counter.track(pool.run("direct", { station, paths: paths.stations[index], model })),
+      ]),
+    ),
   );
   return (profiles) =>
-    byStation.map(([direct, throughSkins]) => [
+    byStation.map(([throughSkins, direct]) => [
       direct,
       ...profiles.flatMap((slope, skin) => (slope ? [throughSkins[skin][slopes[skin].indexOf(slope)]] : [])),
     ]);
 }
 
+function concatPoints(parts: readonly PathVectors[]): PathVectors {
+  if (parts.length === 1) return parts[0];
+  return packVectors(
+    parts[0].antennas,
+    parts.flatMap((part) => range(part.offsets.length - 1).map((point) => vectorsOf(part, point))),
+  );
+}
+
 /** Each point's signal-to-noise ratio per antenna, at the station that hears it best. */
-export function bestSnr(channels: readonly (readonly PathVectors[])[]): Float64Array {
+export function bestSnr(channels: Channels, coherent: boolean): Float64Array {
   return channels
-    .map((parts) => meanSnr(joinPaths(parts)))
+    .map((links) => meanSnr(combineLinks(links, coherent)))
     .reduce((best, own) => best.map((snr, point) => Math.max(snr, own[point])));
 }
 
-/** From a skin along its strongest path to any station; undefined if no station reaches its face. */
-export function feedDirection({ site, paths }: Coverage, skin: number): Vec3 | undefined {
+/** The strongest path from a skin's face to one of the stations; undefined if there is none. */
+export function feedPath(
+  { site, paths }: Coverage,
+  skin: number,
+  stations: readonly number[] = range(site.stations.length),
+): number | undefined {
   const { toStations } = paths.skins[skin];
-  const feeds = site.stations.flatMap((_, station) => frontPaths(site.skins[skin], toStations, station));
-  const strongest = greatest(feeds, (path) => power(pathGain(toStations, path, THETA, THETA)));
-  return strongest === undefined ? undefined : vec3At(toStations.departures, strongest);
+  return greatest(
+    stations.flatMap((station) => frontPaths(site.skins[skin], toStations, station)),
+    (path) => pathPower(toStations, path),
+  );
+}
+
+export function feedDirection(coverage: Coverage, skin: number): Vec3 | undefined {
+  const path = feedPath(coverage, skin);
+  return path === undefined ? undefined : vec3At(coverage.paths.skins[skin].toStations.departures, path);
 }

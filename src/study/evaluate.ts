@@ -1,6 +1,6 @@
 // One configuration on one draw: channels → covariances → features → chart → scores.
 import { type Measurement, measureCovariances } from "../channel/covariance.js";
-import { joinPaths, type PathVectors } from "../channel/path-vectors.js";
+import type { PathVectors } from "../channel/path-vectors.js";
 import { drawAnchors } from "../chart/anchors.js";
 import { chartFeatures } from "../chart/chart.js";
 import { logEuclideanFeatures, positionFeatures } from "../chart/features.js";
@@ -35,7 +35,7 @@ export function chartMethod({ method }: Scenario["chart"]): "st-sne" | "t-sne" {
 }
 
 export function evaluateDraw({ channels, truthM, measurement, chart, scores, drawKey }: EvaluationInput): Evaluation {
-  const covariances = measureCovariances(channels.map(joinPaths), measurement, streamKey(drawKey, "measurement"));
+  const covariances = measureCovariances(channels, measurement, streamKey(drawKey, "measurement"));
   const features = logEuclideanFeatures(covariances, chart.floorDb === undefined ? 0 : fromDb(chart.floorDb));
   const anchors = drawAnchors(truthM, chart.anchors, chart.dimensions, streamKey(drawKey, "anchors"));
   const settings = { ...chart, method: chartMethod(chart) };

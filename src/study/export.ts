@@ -1,29 +1,31 @@
 // A site as Sionna RT reads it: Mitsuba XML with a mesh for each material, and the ends of every link.
-import { range } from "d3-array";
 import { writePly } from "../formats/ply-writer.js";
 import type { Vec3 } from "../numeric/vec3.js";
-import type { Material } from "../scene/materials.js";
-import { pieceCorners, type Scene } from "../scene/scene.js";
+import { areaAround } from "../scene/building.js";
+import { complexPermittivity, type Material } from "../scene/materials.js";
+import { piecesOf } from "../scene/scene.js";
+import type { Scenario } from "./schema.js";
 import { pointsOf } from "./site-users.js";
 import type { Site } from "./site.js";
 
 const LINKS_VERSION = 1;
+const GROUND_MARGIN_M = 50;
 
-export function exportedFiles({ document, scene, stations, skins, users }: Site): Map<string, string | Uint8Array> {
-  const { radio, propagation } = document.settings;
+export function exportedFiles(site: Site): Map<string, string | Uint8Array> {
+  const { document, surroundings, stations, skins, users } = site;
+  const { materials } = surroundings.scene;
   const links = {
     formatVersion: LINKS_VERSION,
-    frequencyHz: radio.frequencyGHz * 1e9,
-    maxDepth: propagation.maxDepth,
-    diffraction: propagation.diffraction,
-    transmission: false,
+    frequencyHz: document.settings.radio.frequencyGHz * 1e9,
+    ...document.settings.propagation,
     stations: stations.map(({ positionM }) => positionM),
     skins: skins.map(({ positionM }) => positionM),
     users: pointsOf(users),
   };
+  const shapes = materials.map((material, index) => shapeXml(material, index, document.settings));
   return new Map<string, string | Uint8Array>([
-    ...scene.materials.map((_, index) => [meshName(index), writePly(trianglesOf(scene, index))] as const),
-    ["scene.xml", `<scene version="2.1.0">\n${scene.materials.map(shapeXml).join("")}</scene>\n`],
+    ...trianglesByMaterial(site).map((triangles, index) => [meshName(index), writePly(triangles)] as const),
+    ["scene.xml", `<scene version="2.1.0">\n${shapes.join("")}</scene>\n`],
     ["links.json", `${JSON.stringify(links)}\n`],
   ]);
 }
@@ -32,10 +34,17 @@ function meshName(material: number): string {
   return `meshes/${material}.ply`;
 }
 
-function shapeXml({ name, thicknessM }: Material, index: number): string {
-  return `  <bsdf type="itu-radio-material" id="material-${index}">
-    <string name="type" value="${name}"/>
+/** A material goes out as its numbers at the scenario's frequency, so that custom ones need no other form. */
+function shapeXml(
+  { permittivity, thicknessM, scatteringCoefficient = 0 }: Material,
+  index: number,
+  { radio, propagation }: Scenario,
+): string {
+  return `  <bsdf type="radio-material" id="material-${index}">
+    <float name="relative_permittivity" value="${permittivity[0]}"/>
+    <float name="conductivity" value="${permittivity[1] / complexPermittivity(1, 1, radio.frequencyGHz * 1e9)[1]}"/>
     <float name="thickness" value="${thicknessM}"/>
+    <float name="scattering_coefficient" value="${propagation.scattering ? scatteringCoefficient : 0}"/>
   </bsdf>
   <shape type="ply" id="mesh-${index}">
     <string name="filename" value="${meshName(index)}"/>
@@ -45,10 +54,23 @@ function shapeXml({ name, thicknessM }: Material, index: number): string {
 `;
 }
 
-function trianglesOf(scene: Scene, material: number): Vec3[][] {
-  return range(scene.faceMaterials.length)
-    .filter((face) => scene.faceMaterials[face] === material)
-    .flatMap((face) => range(scene.pieceOffsets[face], scene.pieceOffsets[face + 1]))
-    .map((piece) => pieceCorners(scene, piece))
-    .flatMap((corners) => corners.slice(2).map((corner, i) => [corners[0], corners[i + 1], corner]));
+/** A map's endless ground is cut down to what the links can touch. */
+function trianglesByMaterial({ surroundings: { scene, extent }, stations, skins, users }: Site): Vec3[][][] {
+  const corners = [extent, users.area].flatMap((area) => [area.slice(0, 2), area.slice(2)]);
+  const [west, south, east, north] = areaAround(
+    [...corners, ...[...stations, ...skins].map(({ positionM }) => positionM)],
+    GROUND_MARGIN_M,
+  );
+  const trimmed = ([x, y, z]: Vec3): Vec3 => [
+    Math.max(west, Math.min(east, x)),
+    Math.max(south, Math.min(north, y)),
+    z,
+  ];
+  const byMaterial = scene.materials.map((): Vec3[][] => []);
+  for (const piece of piecesOf(scene)) {
+    const ring = piece.face === scene.endlessFace ? piece.corners.map(trimmed) : piece.corners;
+    for (let i = 2; i < ring.length; i++)
+      byMaterial[scene.faceMaterials[piece.face]].push([ring[0], ring[i - 1], ring[i]]);
+  }
+  return byMaterial;
 }

@@ -1,5 +1,6 @@
 // What only a full study needs of a scenario, checked before any work.
 import { sum } from "d3-array";
+import { antennaCount } from "../channel/station.js";
 import { anchorCount } from "../chart/anchors.js";
 import { DEFAULT_PERPLEXITY, FINGERPRINT_ANCHORS } from "../chart/chart.js";
 import { featureLength } from "../chart/features.js";
@@ -24,7 +25,7 @@ export function checkFeasible(site: Site): void {
   const pointsKey = ["users", document.settings.users.file === undefined ? "count" : "file"];
   if (points < FEWEST_POINTS)
     refuse(document, pointsKey, `but a chart needs at least ${FEWEST_POINTS} points, not ${points}. Add more.`);
-  const antennas = stations.map(({ columns, rows }) => columns * rows);
+  const antennas = stations.map(antennaCount);
   const mostPoints = Math.floor(LIMITS.covarianceEntries / sum(antennas, featureLength));
   if (points > mostPoints)
     refuse(

@@ -7,6 +7,7 @@ export const LIMITS = {
   /** Meta-atoms of a skin times the antennas of a station. */
   skinCouplings: 2 ** 24,
   depth: 6,
+  depthWithDiffraction: 4,
   faces: 500_000,
   codewordsPerSkin: 2500,
   exhaustiveCombinations: 20_000,

@@ -1,4 +1,4 @@
-export type Stage = "trace" | "channels" | "search" | "validate" | "report";
+export type Stage = "trace" | "channels" | "search" | "validate" | "realistic" | "report";
 
 /** A greedy search learns its `total` as it goes. */
 export interface Progress {
@@ -13,8 +13,31 @@ export interface WorkOptions {
   readonly onProgress?: (progress: Progress) => void;
 }
 
-/** Counts a step of a stage when it ends. */
-export type Track = <Result>(step: Promise<Result>) => Promise<Result>;
+/** Counts the steps of one stage. */
+export class Counter {
+  private done = 0;
+  private total = 0;
+
+  constructor(private readonly onChange?: (done: number, total: number) => void) {}
+
+  expect(steps: number): void {
+    this.total += steps;
+    this.onChange?.(this.done, this.total);
+  }
+
+  advance(steps: number): void {
+    this.done += steps;
+    this.onChange?.(this.done, this.total);
+  }
+
+  /** Counts one step, which ends with the promise. */
+  async track<Result>(step: Promise<Result>): Promise<Result> {
+    this.expect(1);
+    const result = await step;
+    this.advance(1);
+    return result;
+  }
+}
 
 /** Runs stages one after another, reporting their progress and keeping their times. */
 export class Stages {
@@ -22,16 +45,10 @@ export class Stages {
 
   constructor(private readonly onProgress: WorkOptions["onProgress"]) {}
 
-  async run<Result>(stage: Stage, work: (track: Track) => Promise<Result>): Promise<Result> {
+  async run<Result>(stage: Stage, work: (counter: Counter) => Promise<Result>): Promise<Result> {
     const startMs = performance.now();
-    let [done, total] = [0, 0];
-    const result = await work(async (step) => {
-      this.onProgress?.({ stage, done, total: ++total });
-      const value = await step;
-      this.onProgress?.({ stage, done: ++done, total });
-      return value;
-    });
-    this.timingsS[stage] = (this.timingsS[stage] ?? 0) + (performance.now() - startMs) / 1000;
+    const result = await work(new Counter((done, total) => this.onProgress?.({ stage, done, total })));
+    this.timingsS[stage] = (performance.now() - startMs) / 1000;
     return result;
   }
 }

@@ -2,15 +2,18 @@
 import type { Gain, Objective } from "../design/objective.js";
 import type { Combination, SearchMethod } from "../design/search.js";
 import type { Estimate } from "../numeric/statistics.js";
-import type { MapSummary } from "../scene/city.js";
+import type { SceneSummary } from "../scene/surroundings.js";
 import type { Slope } from "../skin/profile.js";
 import type { Profiles } from "./channels.js";
 import type { Evaluation } from "./evaluate.js";
 import type { Scenario } from "./schema.js";
 import type { Curves, ScoreSummary } from "./summaries.js";
-import type { Coverage, Visibility } from "./trace.js";
+import type { Coverage, PointCounts, Visibility } from "./trace.js";
 
 export const RESULTS_VERSION = 1;
+
+/** Ends the name of a configuration that was scored again, with diffraction and the default measurement. */
+export const REALISTIC = "-realistic";
 
 /** Means over the fresh draws. */
 export interface ConfigurationResult extends ScoreSummary {
@@ -47,9 +50,9 @@ export interface SearchResult {
   readonly singles: readonly SweepEntry[];
 }
 
-export interface Assumptions {
-  readonly diffraction: boolean;
-  readonly maxDepth: number;
+export interface Assumptions extends Readonly<Scenario["propagation"]> {
+  /** Whether the paths came from a file, not from skinchart's tracer. */
+  readonly importedPaths: boolean;
   readonly frequencyGHz: number;
   readonly txPowerDbm: number;
   readonly noisePowerDbm: number;
@@ -64,17 +67,11 @@ export interface Assumptions {
   readonly seed: number;
 }
 
-export interface PointCounts extends Readonly<Record<Visibility, number>> {
-  readonly total: number;
-  readonly inCourtyards: number;
-  readonly indoors: number;
-}
-
 export interface Results {
   readonly formatVersion: typeof RESULTS_VERSION;
   readonly assumptions: Assumptions;
   readonly objective: Objective;
-  readonly map: MapSummary;
+  readonly map: SceneSummary;
   readonly points: PointCounts;
   /** Skins, counted from 1, whose face no station reaches. */
   readonly unreachedSkins: readonly number[];
@@ -99,13 +96,30 @@ export interface ConfigurationDetail {
 export interface Study {
   readonly results: Results;
   readonly coverage: Coverage;
-  /** In the order of `results.configurations`. */
+  /** In the order of `results.configurations`, without the realistic ones. */
   readonly details: readonly ConfigurationDetail[];
   /** The lowest and highest curve values over the sweep. */
   readonly envelope?: readonly [low: Curves, high: Curves];
 }
 
-/** The configuration that answers the study's question; undefined if the scenario has no skin. */
-export function winnerOf({ configurations }: Results): ConfigurationResult | undefined {
-  return configurations.find(({ name }) => name === "best" || name === "designed");
+/** No skin, and the configuration that answers the study's question if the scenario has skins. */
+export interface Comparison {
+  readonly none: ConfigurationResult;
+  readonly winner?: ConfigurationResult;
+}
+
+function comparisonOf({ configurations }: Results, suffix: string): Partial<Comparison> {
+  const named = (...names: string[]): ConfigurationResult | undefined =>
+    configurations.find(({ name }) => names.some((own) => own + suffix === name));
+  return { none: named("none"), winner: named("best", "designed") };
+}
+
+export function winnerOf(results: Results): ConfigurationResult | undefined {
+  return comparisonOf(results, "").winner;
+}
+
+/** Undefined if the scenario itself is realistic. */
+export function realisticComparison(results: Results): Comparison | undefined {
+  const { none, winner } = comparisonOf(results, REALISTIC);
+  return none && { none, winner };
 }

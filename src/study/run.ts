@@ -1,96 +1,74 @@
-import { range } from "d3-array";
-import { costSign, type Objective, pairedGain } from "../design/objective.js";
-import { streamKey } from "../numeric/random.js";
-import { estimate } from "../numeric/statistics.js";
 import { MIRROR } from "../skin/profile.js";
-import { bestSnr, feedDirection, prepareChannels, type Profiles } from "./channels.js";
-import { chartMethod, type Evaluation } from "./evaluate.js";
+import { feedDirection, prepareChannels, type Profiles } from "./channels.js";
+import { chartMethod } from "./evaluate.js";
 import { checkFeasible } from "./feasibility.js";
-import { Stages, type WorkOptions } from "./progress.js";
-import {
-  type Assumptions,
-  type ConfigurationResult,
-  type PointCounts,
-  RESULTS_VERSION,
-  type Study,
-} from "./results.js";
-import type { Scenario } from "./schema.js";
+import type { SitePaths } from "./paths-file.js";
+import { type Stage, Stages } from "./progress.js";
+import { type Assumptions, REALISTIC, RESULTS_VERSION, type Study } from "./results.js";
+import { REAL_PHYSICS } from "./schema.js";
 import type { Skin } from "./site-devices.js";
-import { noisePowerDbm, type Site } from "./site.js";
-import { averaged, curvesOf, summarise } from "./summaries.js";
+import { noisePowerDbm, type Site, withSettings } from "./site.js";
 import { type Sweep, sweepCodebooks } from "./sweep.js";
 import { withStudyPool } from "./tasks.js";
-import { type Coverage, traceCoverage, VISIBILITIES } from "./trace.js";
+import { countPoints, type Coverage, coverageOf, traceLinks, type TraceOptions, type Workshop } from "./trace.js";
+import { type Configuration, evaluate, objectiveOf, validate } from "./validate.js";
 
-export interface StudyOptions extends WorkOptions {
+export interface StudyOptions extends TraceOptions {
   /** In place of the scenario's. */
   readonly seed?: number;
-}
-
-interface Configuration {
-  readonly name: string;
-  readonly profiles: Profiles;
+  /** Paths from another tracer, in place of skinchart's own. */
+  readonly paths?: SitePaths;
 }
 
 /** The paper's study: trace, search the codebooks on one draw, and report on fresh ones. */
-export async function runStudy(site: Site, options: StudyOptions = {}): Promise<Study> {
-  checkFeasible(site);
-  const scenario: Scenario = { ...site.document.settings, seed: options.seed ?? site.document.settings.seed };
-  const { measurement, chart, scores, search, seed } = scenario;
-  const objective: Objective = { metric: search.metric, quantile: search.quantile };
+export async function runStudy(given: Site, options: StudyOptions = {}): Promise<Study> {
+  checkFeasible(given);
+  const site = withSettings(given, { seed: options.seed ?? given.document.settings.seed });
   const { skins } = site;
   const stages = new Stages(options.onProgress);
 
   return withStudyPool(options.threads, async (pool) => {
-    const coverage = await stages.run("trace", (track) => traceCoverage(site, pool, track));
-    const slopes = skins.map(({ codebook }) => [...codebook, MIRROR]);
-    const channelsOf = await stages.run("channels", (track) => prepareChannels(coverage, slopes, pool, track));
-    const evaluate = (profiles: Profiles, drawKey: number): Promise<Evaluation> =>
-      pool.run("evaluateDraw", {
-        channels: channelsOf(profiles),
-        truthM: site.users.positionsM,
-        measurement,
-        chart,
-        scores,
-        drawKey,
-      });
+    const stage = <Result>(name: Stage, work: (workshop: Workshop) => Promise<Result>): Promise<Result> =>
+      stages.run(name, (counter) => work({ pool, counter, cache: options.cache }));
 
+    const coverage = await stage("trace", async (workshop) =>
+      coverageOf(site, options.paths ?? (await traceLinks(site, workshop))),
+    );
+    const slopes = skins.map(({ codebook }) => [...codebook, MIRROR]);
+    const testbed = {
+      coverage,
+      channelsOf: await stage("channels", (workshop) => prepareChannels(coverage, slopes, workshop)),
+    };
     const sweep = skins.every(({ fixed }) => fixed)
       ? undefined
-      : await stages.run("search", (track) =>
-          sweepCodebooks(coverage, objective, (profiles) => track(evaluate(profiles, streamKey(seed, "search")))),
+      : await stage("search", (workshop) =>
+          sweepCodebooks(coverage, objectiveOf(coverage), (profiles) =>
+            evaluate(testbed, profiles, workshop, "search"),
+          ),
         );
-
     const configurations = configurationsOf(skins, sweep);
-    const freshKeys = range(search.freshDraws).map((draw) => streamKey(seed, "fresh", draw));
-    const evaluations = await stages.run("validate", (track) =>
-      Promise.all(
-        configurations.map(({ profiles }) => Promise.all(freshKeys.map((key) => track(evaluate(profiles, key))))),
-      ),
-    );
+    const scored = await stage("validate", (workshop) => validate(testbed, configurations, workshop));
+    const compared = configurations.filter(({ name }) => ["none", "best", "designed"].includes(name));
+    const rescored = isIdealised(site)
+      ? await stage("realistic", (workshop) => rescore(coverage, compared, workshop))
+      : [];
+
     return {
       coverage,
       envelope: sweep?.envelope,
-      details: configurations.map(({ name, profiles }, i) => ({
-        name,
-        evaluations: evaluations[i],
-        curves: averaged(evaluations[i].map(curvesOf)),
-        snr: bestSnr(channelsOf(profiles)),
-      })),
+      details: scored.map(({ detail }) => detail),
       results: {
         formatVersion: RESULTS_VERSION,
-        assumptions: assumptionsOf(scenario),
-        objective,
-        map: site.city.summary,
+        assumptions: assumptionsOf(site, options.paths !== undefined),
+        objective: objectiveOf(coverage),
+        map: site.surroundings.summary,
         points: countPoints(coverage),
         unreachedSkins: skins.flatMap((_, skin) => (feedDirection(coverage, skin) ? [] : [skin + 1])),
-        configurations: configurations.map((own, i) =>
-          resultOf(own, evaluations[i], evaluations[0], coverage, objective),
-        ),
+        configurations: [...scored, ...rescored].map(({ result }) => result),
         search: sweep?.search,
         sweep: sweep?.entries,
         timingsS: stages.timingsS,
-        scenario,
+        scenario: site.document.settings,
       },
     };
   });
@@ -98,65 +76,52 @@ export async function runStudy(site: Site, options: StudyOptions = {}): Promise<
 
 /** `none` comes first. */
 function configurationsOf(skins: readonly Skin[], sweep: Sweep | undefined): Configuration[] {
-  const none = { name: "none", profiles: skins.map(() => null) };
-  if (skins.length === 0) return [none];
+  const noSkin: Profiles = skins.map(() => null);
+  if (skins.length === 0) return [{ name: "none", profiles: noSkin }];
   const chosen = sweep?.best ?? skins.map(({ codebook }) => codebook[0]);
-  const singles = sweep?.bestSingles ?? chosen.map((slope, skin) => (none.profiles as Profiles).with(skin, slope));
+  const singles = sweep?.bestSingles ?? chosen.map((slope, skin) => noSkin.with(skin, slope));
   return [
-    none,
+    { name: "none", profiles: noSkin },
     { name: "specular", profiles: skins.map(() => MIRROR) },
     { name: sweep ? "best" : "designed", profiles: chosen },
     ...(skins.length > 1 ? singles.map((profiles, skin) => ({ name: `skin-${skin + 1}`, profiles })) : []),
   ];
 }
 
-function resultOf(
-  { name, profiles }: Configuration,
-  evaluations: readonly Evaluation[],
-  withNoSkin: readonly Evaluation[],
-  { visibility }: Coverage,
-  objective: Objective,
-): ConfigurationResult {
-  const draws = evaluations.map((evaluation) => summarise(evaluation, objective)!);
-  const costs = (own: readonly Evaluation[]): number[] =>
-    own.map((evaluation) => costSign(objective.metric) * summarise(evaluation, objective)!.objective);
-  const byVisibility = VISIBILITIES.flatMap((kind) => {
-    const summaries = evaluations.flatMap(
-      (own) => summarise(own, objective, (point) => visibility[point] === kind) ?? [],
-    );
-    return summaries.length > 0 ? [[kind, averaged(summaries)] as const] : [];
+function isIdealised({ document }: Site): boolean {
+  return !document.settings.propagation.diffraction || document.settings.measurement.snapshots === "ideal";
+}
+
+/** The same profiles and the same anchors, with diffraction and the default measurement. */
+async function rescore(
+  traced: Coverage,
+  configurations: readonly Configuration[],
+  workshop: Workshop,
+): ReturnType<typeof validate> {
+  const { propagation } = traced.site.document.settings;
+  const site = withSettings(traced.site, {
+    propagation: propagation.diffraction ? propagation : { ...propagation, ...REAL_PHYSICS.propagation },
+    measurement: REAL_PHYSICS.measurement,
   });
-  return {
-    name,
-    ...averaged(draws),
-    profiles,
-    spread: {
-      objective: estimate(draws.map((draw) => draw.objective)),
-      p90M: estimate(draws.map(({ errorM }) => errorM.p90)),
-    },
-    gain: evaluations === withNoSkin ? undefined : pairedGain(costs(withNoSkin), costs(evaluations)),
-    byVisibility: Object.fromEntries(byVisibility),
-    draws,
-  };
-}
-
-export function countPoints({ site, visibility }: Coverage): PointCounts {
-  const [lineOfSight, reflectedOnly, noPath] = VISIBILITIES.map(
-    (kind) => visibility.filter((own) => own === kind).length,
+  const coverage = coverageOf(site, propagation.diffraction ? traced.paths : await traceLinks(site, workshop));
+  const slopes = site.skins.map((_, skin) => configurations.flatMap(({ profiles }) => profiles[skin] ?? []));
+  const testbed = { coverage, channelsOf: await prepareChannels(coverage, slopes, workshop) };
+  return validate(
+    testbed,
+    configurations.map(({ name, profiles }) => ({ name: name + REALISTIC, profiles })),
+    workshop,
   );
-  const { inCourtyards, indoors } = site.users;
-  return { total: visibility.length, lineOfSight, reflectedOnly, noPath, inCourtyards, indoors };
 }
 
-function assumptionsOf(scenario: Scenario): Assumptions {
-  const { radio, propagation, measurement, chart, search, seed } = scenario;
+function assumptionsOf({ document }: Site, importedPaths: boolean): Assumptions {
+  const { radio, propagation, measurement, chart, search, seed } = document.settings;
   const ideal = measurement.snapshots === "ideal";
   return {
-    diffraction: false,
-    maxDepth: propagation.maxDepth,
+    ...propagation,
+    importedPaths,
     frequencyGHz: radio.frequencyGHz,
     txPowerDbm: radio.txPowerDbm,
-    noisePowerDbm: noisePowerDbm(scenario),
+    noisePowerDbm: noisePowerDbm(document.settings),
     snapshots: measurement.snapshots,
     fades: ideal || measurement.covariance === "coherent" ? null : measurement.fades,
     powerErrorDb: ideal ? 0 : measurement.powerErrorDb,

@@ -1,8 +1,7 @@
 // The scenario file. Descriptions show in editors and in error messages.
 import { z } from "zod";
-import { PATTERN_NAMES } from "../channel/station.js";
+import { PATTERN_NAMES, type Polarisation, SLANTS_RAD } from "../channel/station.js";
 import { METRICS } from "../chart/scores.js";
-import { MATERIAL_NAMES } from "../scene/materials.js";
 import { LIMITS } from "./limits.js";
 
 const count = (least: number, most: number): z.ZodInt => z.int().min(least).max(most);
@@ -10,26 +9,42 @@ const between = (least: number, most: number): z.ZodNumber => z.number().min(lea
 const positive = (most: number): z.ZodNumber => z.number().positive().max(most);
 
 const point = z.tuple([z.number(), z.number(), z.number()]);
-const position = point.describe("Give [x, y, z] in metres: east, north and up.");
+const onGlobe = { latitude: between(-90, 90), longitude: between(-180, 180) };
+const geoPoint = z.strictObject({
+  ...onGlobe,
+  heightM: positive(10_000).describe("The height above the ground, in metres."),
+});
+const position = z
+  .union([point, geoPoint])
+  .describe("Give [x, y, z] in metres east, north and up, or { latitude, longitude, heightM }.");
 const azimuthDeg = between(-360, 360);
-const material = z.enum(MATERIAL_NAMES);
+const polarisation = z.enum(Object.keys(SLANTS_RAD) as Polarisation[]).default("vertical");
 const sine = between(-4, 4);
 
+const material = z.strictObject({
+  relativePermittivity: between(1, 1e4).describe("The real part, such as 5.2."),
+  conductivity: between(0, 1e9).default(0).describe("In siemens a metre."),
+  thicknessM: positive(10).optional().describe("In metres. By default, scene.thicknessM."),
+  scatteringCoefficient: between(0, 1).optional().describe("By default, scene.scatteringCoefficient."),
+});
+
 const scene = z.strictObject({
-  file: z.string().min(1).describe("The map, as GeoJSON or OpenStreetMap XML, relative to this file."),
+  file: z.string().min(1).describe("The map or mesh, relative to this file."),
   coordinates: z
     .enum(["local", "lonlat"])
     .optional()
     .describe("Whether a GeoJSON file is in metres or in degrees. By default the buildings' size tells."),
   origin: z
-    .strictObject({ latitude: between(-90, 90), longitude: between(-180, 180) })
+    .strictObject(onGlobe)
     .optional()
-    .describe("Where local metres start on a map in degrees. By default, its centre."),
-  ground: z
-    .enum([...MATERIAL_NAMES, "none"])
-    .default("concrete")
-    .describe("The ground's material."),
-  material: material.default("concrete").describe("The material of buildings that name none."),
+    .describe("Where on the globe local metres start. For a map in degrees, its centre by default."),
+  up: z.enum(["y", "z"]).optional().describe("Which axis of a mesh file points up. By default y for glTF, else z."),
+  ground: z.string().default("concrete").describe("The material of a map's ground, or none. A mesh gets no ground."),
+  material: z.string().default("concrete").describe("The material of buildings and meshes that name none."),
+  materials: z.record(z.string(), material).default({}).describe("Your own materials, by name."),
+  scatteringCoefficient: between(0, 1)
+    .default(0.3)
+    .describe("The share of a reflection's amplitude that scatters, if scattering is on."),
   thicknessM: positive(10).default(0.1).describe("The thickness of walls, roofs and ground, in metres."),
   levelHeightM: positive(20).default(3).describe("The height of one level, in metres."),
   defaultHeightM: positive(1000).default(12).describe("For buildings with neither height nor levels, in metres."),
@@ -49,10 +64,12 @@ const station = z.strictObject({
   azimuthDeg: azimuthDeg
     .optional()
     .describe("Where the array faces, in degrees: 0 is east, 90 is north. By default, the middle of the users."),
+  tiltDeg: between(-90, 90).default(0).describe("How far the array looks down, in degrees."),
   columns: count(1, 64).default(8).describe("Antennas side by side."),
   rows: count(1, 64).default(4).describe("Antennas one above another."),
   spacingWavelengths: positive(10).default(0.5).describe("Between antennas, in wavelengths."),
   pattern: z.enum(PATTERN_NAMES).default("tr38901").describe("Each antenna's pattern."),
+  polarisation: polarisation.describe("dual (0° and 90°) and cross (±45°) put two antennas at each place."),
 });
 
 const users = z.strictObject({
@@ -63,8 +80,15 @@ const users = z.strictObject({
     .describe("Give [west, south, east, north] in metres. By default, the buildings' extent."),
   count: count(1, LIMITS.points).default(3200).describe("How many points to spread over the open ground."),
   heightM: positive(1000).default(1.5).describe("The users' height above the ground, in metres."),
+  antennas: count(1, 16).default(1).describe("A user's antennas, in a level row half a wavelength apart."),
+  azimuthDeg: azimuthDeg.default(0).describe("Where that row faces, in degrees."),
+  polarisation: polarisation.describe("dual and cross put two antennas at each place."),
   courtyards: z.boolean().default(false).describe("Whether users also stand in closed courtyards."),
-  file: z.string().min(1).optional().describe("A CSV file with the columns x, y and z, in place of spread points."),
+  file: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("A CSV file with the columns x and y (or latitude and longitude) and z, in place of spread points."),
 });
 
 const slope = z.strictObject({
@@ -75,8 +99,8 @@ const slope = z.strictObject({
 });
 
 const direction = z
-  .union([point, z.strictObject({ azimuthDeg, elevationDeg: between(-90, 90).default(0) })])
-  .describe("Give a point [x, y, z], or { azimuthDeg, elevationDeg } as seen from the skin.");
+  .union([point, geoPoint, z.strictObject({ azimuthDeg, elevationDeg: between(-90, 90).default(0) })])
+  .describe("Give a position, or { azimuthDeg, elevationDeg } as seen from the skin.");
 
 const profile = z
   .strictObject({
@@ -118,10 +142,16 @@ const skin = z.strictObject({
 
 const propagation = z.strictObject({
   maxDepth: count(0, LIMITS.depth).default(3).describe("The most interactions on a path, the ground's included."),
-  diffraction: z
-    .boolean()
-    .default(true)
-    .describe("Not modelled yet: paths are traced without it, and the report says so."),
+  diffraction: z.boolean().default(true).describe("Whether a path may bend round one edge."),
+  wedgeModel: z
+    .enum(["luebbers", "sionna-2.2"])
+    .default("luebbers")
+    .describe("How an edge diffracts. sionna-2.2 repeats that version's numbers, with its jumps."),
+  transmission: z.boolean().default(false).describe("Whether paths pass through walls, as through slabs."),
+  scattering: z.boolean().default(false).describe("Whether rough faces add diffuse paths."),
+  rangeDb: between(10, 300)
+    .default(50)
+    .describe("Diffracted and diffuse paths this far below a point's strongest are left out."),
 });
 
 const measurement = z.strictObject({
@@ -202,6 +232,14 @@ const search = z.strictObject({
   quantile: between(0, 1).default(0.9).describe("The share of points that do at least this well, such as 0.9."),
   freshDraws: count(2, 200).default(5).describe("Draws of anchors and noise on which results are reported."),
 });
+
+/** What a scenario that switches off diffraction or noise is also scored under. */
+export const REAL_PHYSICS = {
+  propagation: propagation.pick({ maxDepth: true, diffraction: true, wedgeModel: true }).parse({}),
+  measurement: measurement.parse({}),
+};
+
+export type Position = z.output<typeof position>;
 
 export const scenarioSchema = z
   .strictObject({

@@ -1,20 +1,31 @@
 // Stations and skins, checked against the buildings.
-import { least } from "d3-array";
-import type { Station } from "../channel/station.js";
+import { antennaCount, type Station } from "../channel/station.js";
 import { rounded } from "../formats/csv.js";
 import { quote } from "../formats/input-error.js";
 import type { KeyPath } from "../formats/yaml-document.js";
 import { columnMeans } from "../numeric/arrays.js";
-import { radians } from "../numeric/units.js";
-import { addScaled, directionOf, distance, dot, normalise, subtract, type Vec3 } from "../numeric/vec3.js";
-import type { City } from "../scene/city.js";
-import { buildingSearch, nearestWall, type WallSpot } from "../scene/ground-plan.js";
+import { degrees, radians } from "../numeric/units.js";
+import {
+  addScaled,
+  azimuthOf,
+  directionOf,
+  distance,
+  dot,
+  normalise,
+  scale,
+  subtract,
+  type Vec3,
+} from "../numeric/vec3.js";
+import { localFrame } from "../scene/geography.js";
+import type { Surroundings } from "../scene/surroundings.js";
+import { nearestWall, STAND_OFF_M } from "../scene/walls.js";
 import { slopeCodebook } from "../skin/codebook.js";
-import { type Panel, uprightFrame } from "../skin/panel.js";
+import { frameFacing, type Panel } from "../skin/panel.js";
 import { MIRROR, type Slope, slopeBetween } from "../skin/profile.js";
 import { LIMITS } from "./limits.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
-import { pointsOf, positionCheck, type Users } from "./site-users.js";
+import type { Position } from "./schema.js";
+import { aboveGround, NO_ORIGIN, pointsOf, positionFault, type Users } from "./site-users.js";
 
 export interface Skin extends Panel {
   /** Its one profile, if the scenario fixes it. */
@@ -24,65 +35,83 @@ export interface Skin extends Panel {
 
 /** A skin further than this from every wall stands free, and must say where it faces. */
 const ON_WALL_M = 1;
-const STAND_OFF_M = 0.05;
 const LEAST_GAP_M = 0.01;
 
-function azimuthRadOf({ outward }: WallSpot): number {
-  return Math.atan2(outward[1], outward[0]);
+function inMetres(document: ScenarioDocument, key: KeyPath, position: Position, surroundings: Surroundings): Vec3 {
+  if (Array.isArray(position)) return position;
+  const frame = localFrame(surroundings.summary.origin ?? refuse(document, key, NO_ORIGIN));
+  return aboveGround(surroundings, frame.toMetres([position.longitude, position.latitude]), position.heightM);
 }
 
-function checkPosition(
+/** The position in metres, once it is known to be free. */
+function locate(
   document: ScenarioDocument,
   key: KeyPath,
-  position: Vec3,
-  city: City,
+  position: Position,
+  surroundings: Surroundings,
   others: readonly Vec3[],
-): void {
-  const fault = positionCheck(document, city)(position);
+): Vec3 {
+  const point = inMetres(document, key, position, surroundings);
+  const fault = positionFault(surroundings, point);
   if (fault) refuse(document, key, fault);
-  const building = buildingSearch(city.buildings)(position);
-  if (building) {
-    const { point, outward } = nearestWall(building, [position[0], position[1]]);
-    const outside = [...point.map((value, axis) => rounded(value + STAND_OFF_M * outward[axis], 2)), position[2]];
-    const fix = `Raise it above ${rounded(building.heightM, 2)} m, or move it outside the nearest wall, to [${outside.join(", ")}].`;
-    refuse(document, key, `which is inside the building ${quote(building.name)}. ${fix}`);
+  // Users from a file may share a mesh's room with their station.
+  const mayBeIndoors = surroundings.kind === "mesh" && document.settings.users.file !== undefined;
+  const enclosure = mayBeIndoors ? undefined : surroundings.enclosureOf(point);
+  if (enclosure) {
+    const wall = nearestWall(surroundings.scene, point);
+    const outside =
+      wall &&
+      addScaled(wall.pointM, wall.offsetM > 0 ? -STAND_OFF_M : STAND_OFF_M, wall.normal).map((value) =>
+        rounded(value, 2),
+      );
+    const fix = `Raise it above ${rounded(enclosure.topM, 2)} m${outside ? `, or move it outside the nearest wall, to [${outside.join(", ")}]` : ""}.`;
+    refuse(
+      document,
+      key,
+      `which is ${enclosure.name ? `inside the building ${quote(enclosure.name)}` : "inside a building or under the ground"}. ${fix}`,
+    );
   }
-  if (others.some((other) => distance(other, position) < LEAST_GAP_M)) {
+  if (others.some((other) => distance(other, point) < LEAST_GAP_M))
     refuse(document, key, "which is also the place of a user or a station. Move one of them.");
-  }
+  return point;
 }
 
-export function placeStations(document: ScenarioDocument, city: City, users: Users): Station[] {
+export function placeStations(document: ScenarioDocument, surroundings: Surroundings, users: Users): Station[] {
   const [middleX, middleY] = columnMeans(users.positionsM, 3);
-  return document.settings.stations.map(({ position, azimuthDeg, ...array }, index) => {
-    checkPosition(document, ["stations", index, "position"], position, city, pointsOf(users));
-    if (array.columns * array.rows > LIMITS.antennasPerStation) {
-      const why = `so the array has ${array.columns * array.rows} antennas; the limit is ${LIMITS.antennasPerStation}.`;
+  return document.settings.stations.map(({ position, azimuthDeg, tiltDeg, ...array }, index) => {
+    const positionM = locate(document, ["stations", index, "position"], position, surroundings, pointsOf(users));
+    if (antennaCount(array) > LIMITS.antennasPerStation) {
+      const why = `so the array has ${antennaCount(array)} antennas; the limit is ${LIMITS.antennasPerStation}.`;
       refuse(document, ["stations", index, "columns"], `${why} Use fewer columns or rows.`);
     }
     const azimuthRad =
-      azimuthDeg === undefined ? Math.atan2(middleY - position[1], middleX - position[0]) : radians(azimuthDeg);
-    return { ...array, positionM: position, frame: uprightFrame(azimuthRad) };
+      azimuthDeg === undefined ? azimuthOf(subtract([middleX, middleY, 0], positionM)) : radians(azimuthDeg);
+    return { ...array, positionM, frame: frameFacing(azimuthRad, radians(tiltDeg)) };
   });
 }
 
-export function placeSkins(document: ScenarioDocument, city: City, stations: readonly Station[], users: Users): Skin[] {
-  const antennas = Math.max(...stations.map(({ columns, rows }) => columns * rows));
+export function placeSkins(
+  document: ScenarioDocument,
+  surroundings: Surroundings,
+  stations: readonly Station[],
+  users: Users,
+): Skin[] {
+  const antennas = Math.max(...stations.map(antennaCount));
   const others = [...pointsOf(users), ...stations.map(({ positionM }) => positionM)];
   return document.settings.skins.map(({ position, columns, rows, spacingWavelengths, profile, codebook }, index) => {
-    checkPosition(document, ["skins", index, "position"], position, city, others);
+    const positionM = locate(document, ["skins", index, "position"], position, surroundings, others);
     if (columns * rows * antennas > LIMITS.skinCouplings) {
       const why = `so ${columns * rows} meta-atoms face ${antennas} antennas; their product may be ${LIMITS.skinCouplings}.`;
       refuse(document, ["skins", index, "columns"], `${why} Use fewer meta-atoms, further apart.`);
     }
     const panel: Panel = {
-      positionM: position,
-      frame: uprightFrame(facingRad(document, index, city)),
+      positionM,
+      frame: frameFacing(facingRad(document, index, positionM, surroundings)),
       columns,
       rows,
       spacingWavelengths,
     };
-    if (profile) return { ...panel, codebook: [fixedSlope(document, index, panel)], fixed: true };
+    if (profile) return { ...panel, codebook: [fixedSlope(document, index, panel, surroundings)], fixed: true };
 
     const settings = codebook ?? document.settings.search.codebook;
     const [across, up] = [settings.horizontal, settings.vertical].map((axis) =>
@@ -100,44 +129,40 @@ export function placeSkins(document: ScenarioDocument, city: City, stations: rea
   });
 }
 
-function facingRad(document: ScenarioDocument, index: number, city: City): number {
-  const { position, azimuthDeg } = document.settings.skins[index];
+function facingRad(document: ScenarioDocument, index: number, positionM: Vec3, { scene }: Surroundings): number {
+  const { azimuthDeg } = document.settings.skins[index];
   const key = ["skins", index, "azimuthDeg"];
-  const walls = city.buildings
-    .filter(({ heightM }) => heightM > position[2])
-    .map((building) => nearestWall(building, [position[0], position[1]]));
-  const wall = least(
-    walls.filter(({ distanceM }) => distanceM <= ON_WALL_M),
-    (spot) => spot.distanceM,
-  );
+  const wall = nearestWall(scene, positionM);
+  const outward =
+    wall && Math.abs(wall.offsetM) <= ON_WALL_M ? scale(wall.normal, wall.offsetM < -1e-6 ? -1 : 1) : undefined;
   if (azimuthDeg === undefined) {
-    return wall
-      ? azimuthRadOf(wall)
-      : refuse(document, key, `and no wall lies within ${ON_WALL_M} m. Say where the panel faces.`);
+    return azimuthOf(
+      outward ?? refuse(document, key, `and no wall lies within ${ON_WALL_M} m. Say where the panel faces.`),
+    );
   }
-  const ahead = addScaled(position, 2 * STAND_OFF_M + (wall?.distanceM ?? 0), directionOf(radians(azimuthDeg), 0));
-  if (wall && buildingSearch(city.buildings)(ahead)) {
-    const outwardDeg = rounded(azimuthRadOf(wall) / radians(1), 1);
-    refuse(document, key, `so the panel faces its own wall. Use ${outwardDeg}: 0 is east and 90 is north.`);
+  if (outward && dot(outward, directionOf(radians(azimuthDeg), 0)) < -0.5) {
+    refuse(
+      document,
+      key,
+      `so the panel faces its own wall. Use ${rounded(degrees(azimuthOf(outward)), 1)}: 0 is east and 90 is north.`,
+    );
   }
   return radians(azimuthDeg);
 }
 
-function fixedSlope(document: ScenarioDocument, index: number, panel: Panel): Slope {
+function fixedSlope(document: ScenarioDocument, index: number, panel: Panel, surroundings: Surroundings): Slope {
   const { profile } = document.settings.skins[index];
   if (typeof profile !== "object") return MIRROR;
   if (!profile.from) return { horizontal: profile.horizontal ?? 0, vertical: profile.vertical ?? 0 };
   const [from, to] = (["from", "to"] as const).map((end) => {
-    const aim = profile[end]!;
-    const direction = Array.isArray(aim)
-      ? normalise(subtract(aim, panel.positionM))
-      : directionOf(radians(aim.azimuthDeg), radians(aim.elevationDeg));
-    if (dot(direction, panel.frame.normal) > 0) return direction;
-    return refuse(
-      document,
-      ["skins", index, "profile", end],
-      "which is not in front of the panel. Give it as seen from the skin.",
-    );
+    const [aim, key] = [profile[end]!, ["skins", index, "profile", end]];
+    const direction =
+      "azimuthDeg" in aim
+        ? directionOf(radians(aim.azimuthDeg), radians(aim.elevationDeg))
+        : normalise(subtract(inMetres(document, key, aim, surroundings), panel.positionM));
+    return dot(direction, panel.frame.normal) > 0
+      ? direction
+      : refuse(document, key, "which is not in front of the panel. Give it as seen from the skin.");
   });
   return slopeBetween(panel, from, to);
 }

@@ -1,23 +1,37 @@
 // The work that a study hands to its threads.
 import { cascadeVectors, type SkinLink } from "../channel/cascade.js";
 import { directVectors } from "../channel/direct.js";
-import type { LinkBudget, PathVectors } from "../channel/path-vectors.js";
-import type { Station } from "../channel/station.js";
-import type { Vec3 } from "../numeric/vec3.js";
-import { type Pool, withPool } from "../parallel/pool.js";
+import type { LinkModel } from "../channel/link.js";
+import type { PathVectors } from "../channel/path-vectors.js";
+import { elementGain, type Station } from "../channel/station.js";
+import { dot } from "../numeric/vec3.js";
+import { type OnSteps, type Pool, withPool } from "../parallel/pool.js";
 import type { PathTable } from "../propagation/path-table.js";
-import type { SceneIndex } from "../propagation/scene-index.js";
-import { traceSector, type TraceSettings } from "../propagation/tracer.js";
+import { type Source, tracePaths, type Tracer } from "../propagation/tracer.js";
+import type { Panel } from "../skin/panel.js";
 import type { Slope } from "../skin/profile.js";
 import { evaluateDraw } from "./evaluate.js";
 
+/** All of a station or skin that its paths depend on. A skin has no `pattern`. */
+export type Emitter = Pick<Panel, "positionM" | "frame"> & Partial<Pick<Station, "pattern">>;
+
+function sourceOf({ positionM, frame, pattern }: Emitter): Source {
+  return {
+    positionM,
+    pattern: (direction) =>
+      pattern ? elementGain({ frame, pattern }, direction) : Math.max(0, dot(direction, frame.normal)),
+  };
+}
+
 export const studyTasks = {
-  traceSector: (job: { index: SceneIndex; source: Vec3; sector: number; settings: TraceSettings }): PathTable =>
-    traceSector(job.index, job.source, job.sector, job.settings),
-  direct: (job: { station: Station; paths: PathTable; budget: LinkBudget }): PathVectors =>
-    directVectors(job.station, job.paths, job.budget),
-  cascade: (job: { link: SkinLink; slopes: readonly Slope[]; budget: LinkBudget }): PathVectors[] =>
-    cascadeVectors(job.link, job.slopes, job.budget),
+  trace: (
+    job: { tracer: Tracer; emitters: readonly Emitter[]; targetsM: Float64Array },
+    onSteps: OnSteps,
+  ): PathTable[] => tracePaths(job.tracer, job.emitters.map(sourceOf), job.targetsM, onSteps),
+  direct: (job: { station: Station; paths: PathTable; model: LinkModel }): PathVectors =>
+    directVectors(job.station, job.paths, job.model),
+  cascade: (job: { link: SkinLink; slopes: readonly Slope[]; model: LinkModel }): PathVectors[] =>
+    cascadeVectors(job.link, job.slopes, job.model),
   evaluateDraw,
 };
 

@@ -1,21 +1,15 @@
 import { pathGainSums } from "../channel/direct.js";
-import { SECTORS } from "../propagation/beams.js";
-import { depthOf, type PathTable, picksOf, sliceTargets } from "../propagation/path-table.js";
-import { indexScene, type SceneIndex } from "../propagation/scene-index.js";
-import { mergeSectors } from "../propagation/tracer.js";
-import type { Panel } from "../skin/panel.js";
-import { Stages, type Track, type WorkOptions } from "./progress.js";
+import { evenRanges } from "../parallel/pool.js";
+import { concatTables, kindsOf, pathsTo, type PathTable, sliceTargets } from "../propagation/path-table.js";
+import { prepareTracer, type TraceSettings } from "../propagation/tracer.js";
+import type { Scene } from "../scene/scene.js";
+import { cacheKeys, type PathCache, recallTable, storeTable } from "./path-cache.js";
+import type { SitePaths } from "./paths-file.js";
+import { type Counter, Stages, type WorkOptions } from "./progress.js";
 import type { Site } from "./site.js";
-import { type StudyPool, withStudyPool } from "./tasks.js";
+import { type Emitter, type StudyPool, withStudyPool } from "./tasks.js";
 
-/** Every path that a study needs, traced once from each fixed end. */
-export interface SitePaths {
-  /** For each station, to the users. */
-  readonly stations: readonly PathTable[];
-  readonly skins: readonly { readonly toUsers: PathTable; readonly toStations: PathTable }[];
-}
-
-/** How the stations reach a point without any skin. */
+/** How the stations reach a point without any skin. `reflectedOnly` is by any path but the straight one. */
 export const VISIBILITIES = ["lineOfSight", "reflectedOnly", "noPath"] as const;
 
 export type Visibility = (typeof VISIBILITIES)[number];
@@ -29,47 +23,125 @@ export interface Coverage {
   readonly gains: readonly Float64Array[];
 }
 
-export function traceSite(site: Site, { threads, onProgress }: WorkOptions = {}): Promise<Coverage> {
+export interface PointCounts extends Readonly<Record<Visibility, number>> {
+  readonly total: number;
+  readonly inCourtyards: number;
+  readonly indoors: number;
+}
+
+export interface TraceOptions extends WorkOptions {
+  /** Where to keep traced paths, and look for them first. Default: nowhere. */
+  readonly cache?: PathCache;
+}
+
+/** What a stage works with. */
+export interface Workshop {
+  readonly pool: StudyPool;
+  readonly counter: Counter;
+  readonly cache?: PathCache;
+}
+
+export function traceSite(site: Site, { threads, onProgress, cache }: TraceOptions = {}): Promise<Coverage> {
   return withStudyPool(threads, (pool) =>
-    new Stages(onProgress).run("trace", (track) => traceCoverage(site, pool, track)),
+    new Stages(onProgress).run("trace", async (counter) =>
+      coverageOf(site, await traceLinks(site, { pool, counter, cache })),
+    ),
   );
 }
 
-export async function traceCoverage(site: Site, pool: StudyPool, track: Track): Promise<Coverage> {
-  const { scene, stations, skins, users, budget } = site;
-  const settings = { wavelengthM: budget.wavelengthM, maxDepth: site.document.settings.propagation.maxDepth };
-  const traceFrom = async (index: SceneIndex, { positionM: source }: Panel): Promise<PathTable> => {
-    const sectors = Array.from({ length: SECTORS }, (_, sector) =>
-      track(pool.run("traceSector", { index, source, sector, settings })),
-    );
-    return mergeSectors(await Promise.all(sectors));
-  };
-
-  const sources = [...stations, ...skins].map(({ positionM }) => positionM);
+export async function traceLinks(site: Site, workshop: Workshop): Promise<SitePaths> {
+  const { surroundings, stations, skins, users, model } = site;
+  const settings = { ...site.document.settings.propagation, wavelengthM: model.wavelengthM };
+  const emitters: Emitter[] = [
+    ...stations.map(({ positionM, frame, pattern }) => ({ positionM, frame, pattern })),
+    ...skins.map(({ positionM, frame }) => ({ positionM, frame })),
+  ];
   const userCount = users.positionsM.length / 3;
-  const usersAndStations = Float64Array.from([...users.positionsM, ...stations.flatMap(({ positionM }) => positionM)]);
-  const stationIndex = indexScene(scene, sources, users.positionsM);
-  const skinIndex = skins.length > 0 ? indexScene(scene, sources, usersAndStations) : stationIndex;
-  const [fromStations, fromSkins] = await Promise.all([
-    Promise.all(stations.map((station) => traceFrom(stationIndex, station))),
-    Promise.all(skins.map((skin) => traceFrom(skinIndex, skin))),
-  ]);
-  const paths: SitePaths = {
-    stations: fromStations,
-    skins: fromSkins.map((table) => ({
+  const targetsM = Float64Array.from([...users.positionsM, ...stations.flatMap(({ positionM }) => positionM)]);
+  const tables = await traceOrRecall(surroundings.scene, settings, emitters, targetsM, workshop);
+  return {
+    stations: tables.slice(0, stations.length).map((table) => sliceTargets(table, 0, userCount)),
+    skins: tables.slice(stations.length).map((table) => ({
       toUsers: sliceTargets(table, 0, userCount),
       toStations: sliceTargets(table, userCount, userCount + stations.length),
     })),
   };
+}
+
+async function traceOrRecall(
+  scene: Scene,
+  settings: TraceSettings,
+  emitters: readonly Emitter[],
+  targetsM: Float64Array,
+  workshop: Workshop,
+): Promise<PathTable[]> {
+  const { cache } = workshop;
+  if (!cache) return traceInParallel(scene, settings, emitters, targetsM, workshop);
+  const keys = await cacheKeys(scene, settings, targetsM, emitters);
+  const tables = await Promise.all(keys.map((key) => recallTable(cache, key, targetsM.length / 3)));
+  const missing = [...emitters.keys()].filter((index) => !tables[index]);
+  const traced =
+    missing.length > 0
+      ? await traceInParallel(
+          scene,
+          settings,
+          missing.map((index) => emitters[index]),
+          targetsM,
+          workshop,
+        )
+      : [];
+  for (const [i, index] of missing.entries()) {
+    tables[index] = traced[i];
+    await storeTable(cache, keys[index], traced[i]);
+  }
+  return tables as PathTable[];
+}
+
+// Every task works out the sources' beams anew, so tasks are few; more only pay where each target is much work.
+const TASKS_PER_THREAD = 3;
+const TARGETS_PER_TASK = 5000;
+
+export async function traceInParallel(
+  scene: Scene,
+  settings: TraceSettings,
+  emitters: readonly Emitter[],
+  targetsM: Float64Array,
+  { pool, counter }: Workshop,
+): Promise<PathTable[]> {
+  const count = targetsM.length / 3;
+  counter.expect(count);
+  const tracer = prepareTracer(scene, settings);
+  const tasks =
+    settings.diffraction || settings.scattering
+      ? Math.max(pool.threads > 1 ? TASKS_PER_THREAD * pool.threads : 1, Math.ceil(count / TARGETS_PER_TASK))
+      : pool.threads;
+  const parts = await Promise.all(
+    evenRanges(count, Math.min(tasks, Math.ceil(count / 64))).map(([first, end]) =>
+      pool.run("trace", { tracer, emitters, targetsM: targetsM.slice(3 * first, 3 * end) }, (done) =>
+        counter.advance(done),
+      ),
+    ),
+  );
+  return emitters.map(() => concatTables(parts.map((tables) => tables.shift()!)));
+}
+
+export function coverageOf(site: Site, paths: SitePaths): Coverage {
+  const visibilityOf = (user: number): Visibility => {
+    const depths = paths.stations.flatMap((table) => pathsTo(table, user).map((path) => kindsOf(table, path).length));
+    return depths.length === 0 ? "noPath" : depths.includes(0) ? "lineOfSight" : "reflectedOnly";
+  };
   return {
     site,
     paths,
-    visibility: Array.from({ length: userCount }, (_, user) => visibilityOf(fromStations, user)),
-    gains: stations.map((station, index) => pathGainSums(station, fromStations[index])),
+    visibility: Array.from({ length: site.users.positionsM.length / 3 }, (_, user) => visibilityOf(user)),
+    gains: site.stations.map((station, index) => pathGainSums(station, paths.stations[index], site.model)),
   };
 }
 
-function visibilityOf(tables: readonly PathTable[], user: number): Visibility {
-  const depths = tables.flatMap((table) => picksOf(table, user).map(({ path }) => depthOf(table, path)));
-  return depths.length === 0 ? "noPath" : depths.includes(0) ? "lineOfSight" : "reflectedOnly";
+export function countPoints({ site, visibility }: Coverage): PointCounts {
+  const [lineOfSight, reflectedOnly, noPath] = VISIBILITIES.map(
+    (kind) => visibility.filter((own) => own === kind).length,
+  );
+  const { inCourtyards, indoors } = site.users;
+  return { total: visibility.length, lineOfSight, reflectedOnly, noPath, inCourtyards, indoors };
 }

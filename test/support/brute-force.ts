@@ -27,7 +27,7 @@ function mirror(face, point) {
   return step(point, -2 * dot(minus(point, face.pieces[0][0]), normal), normal);
 }
 
-export function isClear(faces, route) {
+function isClear(faces, route) {
   return route
     .slice(1)
     .every((to, i) => !faces.some(({ pieces }) => pieces.some((piece) => crossing(piece, route[i], to))));
@@ -59,4 +59,31 @@ export function specularLengths(faces, source, target, maxDepth) {
     .filter((route) => route && isClear(faces, route))
     .map(routeLength)
     .sort((a, b) => a - b);
+}
+
+/** The same with one diffraction, at any of the edges [from, to]. */
+export function diffractedLengths(faces, edges, source, target, maxDepth) {
+  const lengths: number[] = [];
+  const imageOf = (point, sequence) => sequence.reduce((own, face) => mirror(face, own), point);
+  for (const before of sequencesOf(faces, maxDepth - 1)) {
+    for (const after of sequencesOf(faces, maxDepth - 1 - before.length)) {
+      const ends = [imageOf(source, before), imageOf(target, after)];
+      for (const [from, to] of edges) {
+        const span = minus(to, from);
+        const [near, far] = ends.map((end) => ({
+          along: dot(minus(end, from), span) / dot(span, span),
+          across: length(cross(minus(end, from), span)),
+        }));
+        const share = (near.along * far.across + far.along * near.across) / (near.across + far.across);
+        if (!(share > 0 && share < 1)) continue;
+        const routes = [
+          reflectedRoute(source, before, step(from, share, span)),
+          reflectedRoute(target, after, step(from, share, span)),
+        ];
+        if (routes.every((route) => route && isClear(faces, route)))
+          lengths.push(routeLength(routes[0]) + routeLength(routes[1]));
+      }
+    }
+  }
+  return lengths.sort((a, b) => a - b);
 }

@@ -54,5 +54,9 @@ export function folderWith(files) {
 
 /** Runs the built command line. */
 export function skinchart(folder, ...words) {
-  return spawnSync(process.execPath, [resolve("dist/cli/main.js"), ...words], { cwd: folder, encoding: "utf8" });
+  return spawnSync(process.execPath, [resolve("dist/cli/main.js"), ...words], {
+    cwd: folder,
+    env: { ...process.env, SKINCHART_CACHE: join(folder, "cache") },
+    encoding: "utf8",
+  });
 }

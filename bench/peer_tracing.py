@@ -1,0 +1,50 @@
+"""Sionna RT's side of bench/tracing.ts.
+
+Usage: peer_tracing.py scenes                     prints the folder of Sionna's own scenes
+       peer_tracing.py SCENE_XML FOLDER RUNS_JSON traces FOLDER/links.json once for each run, writes FOLDER/run-N.npz,
+                                                  and prints each run's time in the solver
+A run is {"rays", "batch", "seed", "stride"}; it traces every stride-th user.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import sionna.rt as rt
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "bridge"))
+from trace_sionna import open_scene, solver_settings, trace_source
+
+
+class TimedSolver:
+    def __init__(self):
+        self.solver, self.seconds = rt.PathSolver(), 0.0
+
+    def __call__(self, scene, **settings):
+        start = time.perf_counter()
+        paths = self.solver(scene, **settings)
+        paths.a[0].numpy()  # Dr.Jit computes on demand
+        self.seconds += time.perf_counter() - start
+        return paths
+
+
+def main(xml_path, folder, runs_json):
+    links = json.loads((Path(folder) / "links.json").read_text())
+    scene = open_scene(xml_path, links["frequencyHz"])
+    (source,), users = links["stations"], np.array(links["users"])
+    seconds = []
+    for number, run in enumerate(json.loads(runs_json)):
+        solver = TimedSolver()
+        trace_source(scene, solver, source, users[:20], 20, **solver_settings(links, 1000))  # compiles its kernels
+        solver.seconds = 0.0
+        settings = solver_settings(links, run["rays"], run["seed"])
+        table = trace_source(scene, solver, source, users[:: run["stride"]], run["batch"], **settings)
+        np.savez(Path(folder) / f"run-{number}.npz", **{f"paths_{name}": values for name, values in table.items()})
+        seconds.append(solver.seconds)
+    print(json.dumps(seconds))
+
+
+if __name__ == "__main__":
+    print(Path(rt.__file__).parent / "scenes") if sys.argv[1] == "scenes" else main(*sys.argv[1:])

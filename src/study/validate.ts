@@ -1,0 +1,96 @@
+// Scores configurations on draws that took no part in choosing them.
+import { range } from "d3-array";
+import { costSign, type Objective, pairedGain } from "../design/objective.js";
+import { streamKey } from "../numeric/random.js";
+import { estimate } from "../numeric/statistics.js";
+import { bestSnr, type Channels, type Profiles } from "./channels.js";
+import type { Evaluation } from "./evaluate.js";
+import type { ConfigurationDetail, ConfigurationResult } from "./results.js";
+import { averaged, curvesOf, type ScoreSummary, summarise } from "./summaries.js";
+import { type Coverage, VISIBILITIES, type Workshop } from "./trace.js";
+
+export interface Configuration {
+  readonly name: string;
+  readonly profiles: Profiles;
+}
+
+/** A traced site whose channels are ready for any of the profiles in play. */
+export interface Testbed {
+  readonly coverage: Coverage;
+  readonly channelsOf: (profiles: Profiles) => Channels;
+}
+
+export function objectiveOf({ site }: Coverage): Objective {
+  const { metric, quantile } = site.document.settings.search;
+  return { metric, quantile };
+}
+
+/** Charts one configuration on the draw that the labels name. */
+export function evaluate(
+  { coverage, channelsOf }: Testbed,
+  profiles: Profiles,
+  { pool, counter }: Workshop,
+  ...draw: (string | number)[]
+): Promise<Evaluation> {
+  const { document, users } = coverage.site;
+  const { measurement, chart, scores, seed } = document.settings;
+  const drawKey = streamKey(seed, ...draw);
+  return counter.track(
+    pool.run("evaluateDraw", {
+      channels: channelsOf(profiles),
+      truthM: users.positionsM,
+      measurement,
+      chart,
+      scores,
+      drawKey,
+    }),
+  );
+}
+
+/** Gains are against the first configuration. */
+export async function validate(
+  testbed: Testbed,
+  configurations: readonly Configuration[],
+  workshop: Workshop,
+): Promise<{ result: ConfigurationResult; detail: ConfigurationDetail }[]> {
+  const { site, visibility } = testbed.coverage;
+  const objective = objectiveOf(testbed.coverage);
+  const draws = range(site.document.settings.search.freshDraws);
+  const evaluations = await Promise.all(
+    configurations.map(({ profiles }) =>
+      Promise.all(draws.map((draw) => evaluate(testbed, profiles, workshop, "fresh", draw))),
+    ),
+  );
+  const summaries = evaluations.map((own) => own.map((evaluation) => summarise(evaluation, objective)!));
+  const costs = (own: readonly ScoreSummary[]): number[] =>
+    own.map((summary) => costSign(objective.metric) * summary.objective);
+
+  return configurations.map(({ name, profiles }, i) => {
+    const byVisibility = VISIBILITIES.flatMap((kind) => {
+      const own = evaluations[i].flatMap(
+        (evaluation) => summarise(evaluation, objective, (point) => visibility[point] === kind) ?? [],
+      );
+      return own.length > 0 ? [[kind, averaged(own)] as const] : [];
+    });
+    return {
+      result: {
+        name,
+        ...averaged(summaries[i]),
+        profiles,
+        spread: {
+          objective: estimate(summaries[i].map((own) => own.objective)),
+          p90M: estimate(summaries[i].map(({ errorM }) => errorM.p90)),
+        },
+        gain: i === 0 ? undefined : pairedGain(costs(summaries[0]), costs(summaries[i])),
+        byVisibility: Object.fromEntries(byVisibility),
+        draws: summaries[i],
+      },
+      detail: {
+        name,
+        evaluations: evaluations[i],
+        curves: averaged(evaluations[i].map(curvesOf)),
+        snr: bestSnr(testbed.channelsOf(profiles), site.model.coherent),
+      },
+    };
+  });
+}
