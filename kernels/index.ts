@@ -13,5 +13,5 @@ export { conditionalAffinities, symmetriseAffinities } from "./affinities";
 export { solveHarmonic } from "./harmonic";
 export { createTree, sortTree } from "./repulsion";
 export { descend, tsneDivergence, tsneGradient } from "./tsne";
-export { rankPenalties } from "./rank-penalties";
+export { rankPenalties, rankTable } from "./rank-penalties";
 export { mergeWeakPaths } from "./weak-paths";

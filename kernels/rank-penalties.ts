@@ -23,18 +23,74 @@ function sortedValuesOf(ranking: usize, count: i32): usize {
   return bucketsOf(ranking) + (paddedCount(count) << 3);
 }
 
+/** The distances among the `count` rows of `points` that `order` lists, ranked a row at a time. */
+@unmanaged
+class Ranker {
+  points: usize;
+  dimensions: i32;
+  order: usize;
+  count: i32;
+  packed: usize;
+  rows: usize;
+  batch: usize;
+  ranking: usize;
+
+  static create(points: usize, dimensions: i32, order: usize, count: i32): Ranker {
+    const ranker = changetype<Ranker>(allocate(offsetof<Ranker>()));
+    ranker.points = points;
+    ranker.dimensions = dimensions;
+    ranker.order = order;
+    ranker.count = count;
+    ranker.packed = packPoints(points, dimensions, order, count);
+    ranker.rows = allocate(QUERY_BATCH * paddedCount(count) * 4);
+    ranker.batch = allocate(QUERY_BATCH * 4);
+    ranker.ranking = allocate(STARTS_BYTES + 12 * paddedCount(count));
+    return ranker;
+  }
+
+  /** Fills `ranking` for query q, a place in `order`, and gives its distances. Take the queries in turn. */
+  rank(queries: usize, q: i32, queryCount: i32): usize {
+    if (q % QUERY_BATCH == 0) {
+      const size = min(QUERY_BATCH, queryCount - q);
+      for (let i = 0; i < size; i++) setI32(this.batch, i, i32At(this.order, i32At(queries, q + i)));
+      distanceRows(this.rows, this.points, this.dimensions, this.batch, size, this.packed, this.count);
+    }
+    const row = realRow(this.rows, q % QUERY_BATCH, paddedCount(this.count));
+    fillRanking(this.ranking, row, this.count, i32At(queries, q));
+    return row;
+  }
+}
+
+function tableRow(table: usize, place: i32, count: i32): usize {
+  return table + ((usize(place) * usize(paddedCount(count))) << 1);
+}
+
+/** out u16 [count, paddedCount]: the rank of each place in `order` from each other. Equal distances rank in that order. */
+export function rankTable(out: usize, points: usize, dimensions: i32, order: usize, count: i32): void {
+  const mark = arenaTop();
+  const ranker = Ranker.create(points, dimensions, order, count);
+  const places = allocate(count * 4);
+  for (let place = 0; place < count; place++) setI32(places, place, place);
+  memory.fill(out, 0xff, tableRow(0, count, count));
+  for (let place = 0; place < count; place++) {
+    const row = ranker.rank(places, place, count);
+    const ranks = tableRow(out, place, count);
+    for (let other = 0; other < count; other++)
+      store<u16>(ranks + 2 * other, rankAtLeast(0, ranker.ranking, row, count, other));
+  }
+  releaseTo(mark);
+}
+
 /**
- * For each query (a place in `order`): Σ max(0, rank − neighbours) over its nearest in one space,
- * ranked in the other. `outIntrusions` takes the chart's neighbours (trustworthiness), `outExtrusions` the
- * reference's (continuity). Only the `count` points in `order` take part, and equal distances rank in that order.
+ * For each query: Σ max(0, rank − neighbours) over its nearest in one space, ranked in the other. `outIntrusions` takes
+ * the chart's neighbours (trustworthiness), `outExtrusions` those of the reference's `table` (continuity).
  */
 export function rankPenalties(
   outIntrusions: usize,
   outExtrusions: usize,
-  reference: usize,
-  referenceDimensions: i32,
+  table: usize,
   chart: usize,
-  chartDimensions: i32,
+  dimensions: i32,
   order: usize,
   count: i32,
   queries: usize,
@@ -42,27 +98,12 @@ export function rankPenalties(
   neighbours: i32,
 ): void {
   const mark = arenaTop();
-  const width = paddedCount(count);
-  const packedReference = packPoints(reference, referenceDimensions, order, count);
-  const packedChart = packPoints(chart, chartDimensions, order, count);
-  const referenceRows = allocate(QUERY_BATCH * width * 4);
-  const chartRows = allocate(QUERY_BATCH * width * 4);
-  const referenceRanking = allocate(STARTS_BYTES + 12 * width);
-  const chartRanking = allocate(STARTS_BYTES + 12 * width);
-  const batch = allocate(QUERY_BATCH * 4);
+  const ranker = Ranker.create(chart, dimensions, order, count);
   for (let q = 0; q < queryCount; q++) {
-    if (q % QUERY_BATCH == 0) {
-      const size = min(QUERY_BATCH, queryCount - q);
-      for (let i = 0; i < size; i++) setI32(batch, i, i32At(order, i32At(queries, q + i)));
-      distanceRows(referenceRows, reference, referenceDimensions, batch, size, packedReference, count);
-      distanceRows(chartRows, chart, chartDimensions, batch, size, packedChart, count);
-    }
-    const referenceRow = realRow(referenceRows, q % QUERY_BATCH, width);
-    const chartRow = realRow(chartRows, q % QUERY_BATCH, width);
-    fillRanking(referenceRanking, referenceRow, count, i32At(queries, q));
-    fillRanking(chartRanking, chartRow, count, i32At(queries, q));
-    setF64(outIntrusions, q, penalty(chartRanking, chartRow, referenceRanking, referenceRow, count, neighbours));
-    setF64(outExtrusions, q, penalty(referenceRanking, referenceRow, chartRanking, chartRow, count, neighbours));
+    const row = ranker.rank(queries, q, queryCount);
+    const trueRanks = tableRow(table, i32At(queries, q), count);
+    setF64(outIntrusions, q, intrusions(ranker.ranking, row, trueRanks, count, neighbours));
+    setF64(outExtrusions, q, extrusions(ranker.ranking, row, trueRanks, count, neighbours));
   }
   releaseTo(mark);
 }
@@ -120,14 +161,28 @@ function rankAtLeast(floor: i32, ranking: usize, row: usize, count: i32, point: 
   return max(floor, rank);
 }
 
-function penalty(near: usize, nearRow: usize, far: usize, farRow: usize, count: i32, neighbours: i32): i32 {
-  const points = sortedPointsOf(near, count);
-  const end = i32At(near, i32At(bucketsOf(near), i32At(points, neighbours)) + 1);
+function intrusions(ranking: usize, row: usize, trueRanks: usize, count: i32, neighbours: i32): i32 {
+  const points = sortedPointsOf(ranking, count);
+  const lastBucket = i32At(bucketsOf(ranking), i32At(points, neighbours));
   let sum = 0;
-  for (let slot = 0; slot < end; slot++) {
+  for (let slot = 0; slot < i32At(ranking, lastBucket + 1); slot++) {
     const point = i32At(points, slot);
-    if (rankAtLeast(neighbours, near, nearRow, count, point) > neighbours) continue;
-    sum += rankAtLeast(neighbours, far, farRow, count, point) - neighbours;
+    if (slot >= i32At(ranking, lastBucket) && rankAtLeast(neighbours, ranking, row, count, point) > neighbours)
+      continue;
+    sum += max(0, i32(load<u16>(trueRanks + 2 * point)) - neighbours);
+  }
+  return sum;
+}
+
+function extrusions(ranking: usize, row: usize, trueRanks: usize, count: i32, neighbours: i32): i32 {
+  const limit = i16x8.splat(i16(neighbours));
+  let sum = 0;
+  for (let first = 0; first < count; first += 16) {
+    const at = trueRanks + 2 * first;
+    const near = i8x16.narrow_i16x8_s(i16x8.le_u(v128.load(at), limit), i16x8.le_u(v128.load(at, 16), limit));
+    for (let mask = i8x16.bitmask(near); mask != 0; mask &= mask - 1) {
+      sum += rankAtLeast(neighbours, ranking, row, count, first + ctz(mask)) - neighbours;
+    }
   }
   return sum;
 }

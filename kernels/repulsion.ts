@@ -1,8 +1,10 @@
-// The repulsive half of the t-SNE gradient, by Barnes-Hut on a k-d tree that is walked once for each leaf.
+// The repulsive half of the t-SNE gradient, by Barnes-Hut on a k-d tree that is walked once for each group
+// of nearby points.
 import { addProduct, f32At, i32At, roundUp, setI32, setVector, sumLanes, vectorAt } from "./access";
 import { allocate, arenaTop, releaseTo } from "./arena";
 
-const LEAF_POINTS = 16;
+const LEAF_POINTS = 4;
+const GROUP_POINTS = 16;
 
 // Nodes lie in depth-first order. Byte offsets within one:
 const CENTRE = 0; // x, y, z and the number of points
@@ -42,7 +44,7 @@ function split(node: usize, order: usize, positions: usize, first: i32, end: i32
     v128.store(node, f32x4.sub(high, low));
     let axis = i32(f32At(node, 1) > f32At(node, 0));
     if (f32At(node, 2) > f32At(node, axis)) axis = 2;
-    const middle = first + roundUp((end - first) >> 1, LEAF_POINTS);
+    const middle = first + roundUp((end - first) >> 1, end - first > GROUP_POINTS ? GROUP_POINTS : LEAF_POINTS);
     partition(order, positions + (axis << 2), first, end - 1, middle);
     next = split(split(next, order, positions, first, middle), order, positions, middle, end);
   }
@@ -103,10 +105,10 @@ function refit(tree: usize, treeEnd: usize, sorted: usize): void {
   }
 }
 
-/** Lists what a leaf feels, as (x, y, z, mass): far nodes as one mass, near points one by one. Returns the list's end. */
-function listSources(list: usize, leaf: usize, tree: usize, treeEnd: usize, sorted: usize, squaredAngle: f32): usize {
-  const low = v128.load(leaf, LOW);
-  const high = v128.load(leaf, HIGH);
+/** Lists what a group feels, as (x, y, z, mass): far nodes as one mass, near points one by one. Returns the list's end. */
+function listSources(list: usize, group: usize, tree: usize, treeEnd: usize, sorted: usize, squaredAngle: f32): usize {
+  const low = v128.load(group, LOW);
+  const high = v128.load(group, HIGH);
   for (let node = tree; node < treeEnd;) {
     const centre = v128.load(node, CENTRE);
     // The last lane becomes the kernel's own width, within which it is smooth.
@@ -118,9 +120,13 @@ function listSources(list: usize, leaf: usize, tree: usize, treeEnd: usize, sort
       continue;
     }
     if (isLeaf(node)) {
-      for (let i = load<i32>(node, FIRST), end = load<i32>(node, END); i < end; i++, list += 16) {
-        v128.store(list, vectorAt(sorted, i));
-      }
+      // All four are copied, though the last leaf may hold fewer.
+      const first = sorted + (usize(load<i32>(node, FIRST)) << 4);
+      v128.store(list, v128.load(first));
+      v128.store(list, v128.load(first, 16), 16);
+      v128.store(list, v128.load(first, 32), 32);
+      v128.store(list, v128.load(first, 48), 48);
+      list += usize(load<i32>(node, END) - load<i32>(node, FIRST)) << 4;
     }
     node += NODE_BYTES;
   }
@@ -167,7 +173,7 @@ export function repel(forces: usize, tree: usize, positions: usize, points: i32,
   const treeEnd = tree + nodeBytes(points);
   const order = treeEnd;
   const sorted = allocate((points + 3) * 16);
-  const list = allocate(points * 16);
+  const list = allocate((points + 3) * 16);
   const lanes = allocate(64);
   for (let i = 0; i < points + 3; i++) {
     setVector(sorted, i, f32x4.replace_lane(vectorAt(positions, i32At(order, min(i, points - 1))), 3, 1));
@@ -175,10 +181,10 @@ export function repel(forces: usize, tree: usize, positions: usize, points: i32,
   refit(tree, treeEnd, sorted);
 
   let total: f64 = -points;
-  for (let leaf = tree; leaf < treeEnd; leaf += NODE_BYTES) {
-    if (!isLeaf(leaf)) continue;
-    const listEnd = listSources(list, leaf, tree, treeEnd, sorted, angle * angle);
-    for (let i = load<i32>(leaf, FIRST); i < load<i32>(leaf, END); i++) {
+  for (let group = tree; group < treeEnd; group = load<usize>(group, NEXT)) {
+    while (load<i32>(group, END) - load<i32>(group, FIRST) > GROUP_POINTS) group += NODE_BYTES;
+    const listEnd = listSources(list, group, tree, treeEnd, sorted, angle * angle);
+    for (let i = load<i32>(group, FIRST); i < load<i32>(group, END); i++) {
       const lane = i & 3;
       if (lane == 0) pushFour(lanes, sorted + (usize(i) << 4), list, listEnd, spatial);
       setVector(forces, i32At(order, i), f32x4(f32At(lanes, lane), f32At(lanes, 4 + lane), f32At(lanes, 8 + lane), 0));

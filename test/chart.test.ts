@@ -6,7 +6,7 @@ import { drawAnchors } from "../src/chart/anchors.js";
 import { chartFeatures } from "../src/chart/chart.js";
 import { logEuclideanFeatures, positionFeatures } from "../src/chart/features.js";
 import { findNeighbours } from "../src/chart/neighbours.js";
-import { neighbourhoodScores, positionErrorsM } from "../src/chart/scores.js";
+import { neighbourhoodScores, positionErrorsM, rankReference } from "../src/chart/scores.js";
 import { harmonicLayout, OPENING_ANGLE } from "../src/chart/tsne.js";
 import { scoredOnly } from "../src/design/objective.js";
 import { fitAffine } from "../src/numeric/affine-fit.js";
@@ -257,7 +257,7 @@ describe("trustworthiness and continuity", () => {
       const [truth, chart] = [ORACLE.truth, ORACLE.chart].map((values) =>
         positionFeatures(Float64Array.from(values), 2),
       );
-      const scores = neighbourhoodScores(truth, chart, indicesUpTo(300), neighbours / 300, 1);
+      const scores = neighbourhoodScores(rankReference(truth, 1), chart, indicesUpTo(300), neighbours / 300);
       expect([mean(scores.trustworthiness), mean(scores.continuity)]).toEqual([
         expect.closeTo(trustworthiness, 7),
         expect.closeTo(continuity, 7),
@@ -272,7 +272,7 @@ describe("trustworthiness and continuity", () => {
       length: 2,
       values: Float32Array.from({ length: 300 }, () => Math.floor(uniform(0, levels))),
     }));
-    const scores = neighbourhoodScores(truth, chart, indicesUpTo(150), 0.1, 9);
+    const scores = neighbourhoodScores(rankReference(truth, 9), chart, indicesUpTo(150), 0.1);
     const ranked = (space, point) =>
       [...permutation(150, 9)]
         .filter((other) => other !== point)
@@ -289,8 +289,8 @@ describe("trustworthiness and continuity", () => {
 
   test("of a large set come from a sample of 5000 points", () => {
     const space = positionFeatures(normalDraws(12_000, 1), 2);
-    expect([...scoredOnly(neighbourhoodScores(space, space, indicesUpTo(6000), 0.05, 1).continuity)]).toEqual(
-      Array.from({ length: 5000 }, () => 1),
-    );
+    expect([
+      ...scoredOnly(neighbourhoodScores(rankReference(space, 1), space, indicesUpTo(6000), 0.05).continuity),
+    ]).toEqual(Array.from({ length: 5000 }, () => 1));
   });
 });

@@ -79,7 +79,13 @@ test("the true positions of unlabelled points never reach the chart", async () =
   for (const point of drawAnchors(truthM, 0.15, 2, streamKey(7, "anchors")).unlabelled)
     scrambledM.set([point, -point, 1], 3 * point);
   const [honest, scrambled] = [truthM, scrambledM].map((own) =>
-    evaluateDraw({ ...site.document.settings, channels: channelsOf([null, null]), truthM: own, drawKey: 7 }),
+    evaluateDraw({
+      ...site.document.settings,
+      neighbourShare: 0.05,
+      channels: channelsOf([null, null]),
+      truthM: own,
+      drawKey: 7,
+    }),
   );
   expect(scrambled.positionsM).toEqual(honest.positionsM);
   expect(scrambled.scores.error).not.toEqual(honest.scores.error);

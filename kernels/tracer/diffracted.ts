@@ -12,7 +12,7 @@ import {
   addScaled,
   copyVector,
   cross,
-  dot,
+  heightAbove,
   norm,
   normalise,
   ON_PLANE_M,
@@ -129,23 +129,13 @@ export function joinWithinBounds(heads: usize, beam: Beam): void {
   joiningHeads = heads;
   joiningBeam = beam;
   forItemsWithin(litTree, litTree, beam.packedBounds, (item) =>
-    joinInsideBounds(joiningHeads, joiningBeam, i32At(litWedges, item)),
+    joinAtWedge(joiningHeads, joiningBeam, i32At(litWedges, item), -Infinity, Infinity),
   );
 }
 
-function joinInsideBounds(heads: usize, beam: Beam, index: i32): void {
-  const wedge = wedgeAt(index);
-  let fromM = -JOINED_M;
-  let toM = wedge.start.w + JOINED_M;
-  for (let i = 0; i < beam.bounds.count; i++) {
-    const bound = beam.bounds.at(i);
-    const height = dot(bound, wedge.start) - bound.w + JOINED_M;
-    const slope = dot(bound, wedge.axis);
-    if (slope >= 0) fromM = max(fromM, -height / (slope + 1e-300));
-    else toM = min(toM, -height / slope);
-    if (fromM > toM) return;
-  }
-  joinAtWedge(heads, beam, index, fromM, toM);
+function isWithinBounds(beam: Beam, point: Vector): bool {
+  for (let i = 0; i < beam.bounds.count; i++) if (heightAbove(beam.bounds.at(i), point) < -JOINED_M) return false;
+  return true;
 }
 
 function joinAtWedge(heads: usize, beam: Beam, index: i32, fromM: f64, toM: f64): void {
@@ -158,7 +148,9 @@ function joinAtWedge(heads: usize, beam: Beam, index: i32, fromM: f64, toM: f64)
       const atM = (glint.alongM * acrossM + alongM * glint.acrossM) / (acrossM + glint.acrossM);
       if (atM < max(fromM, glint.fromM) || atM > min(toM, glint.toM)) continue;
       const mark = scratchTop();
-      if (isOutsideWedge(wedge, beam.apex, acrossM)) tryPath(heads + (glint.source << 2), glint.beam, wedge, atM, beam);
+      const point = addScaled(wedge.start, atM, wedge.axis);
+      if (isWithinBounds(beam, point) && isOutsideWedge(wedge, beam.apex, acrossM))
+        tryPath(heads + (glint.source << 2), glint.beam, wedge, point, beam);
       dropTo(mark);
     }
   }
@@ -167,9 +159,8 @@ function joinAtWedge(heads: usize, beam: Beam, index: i32, fromM: f64, toM: f64)
 // Legs are checked from this far off the edge, where faces that only nearly meet cannot block them.
 const CLEARANCE_M = 1e-4;
 
-function tryPath(head: usize, before: Beam, wedge: Wedge, atM: f64, after: Beam): void {
+function tryPath(head: usize, before: Beam, wedge: Wedge, point: Vector, after: Beam): void {
   const middle = before.depth;
-  const point = addScaled(wedge.start, atM, wedge.axis);
   if (!placeStops(after, point, middle + 1, 1) || !placeStops(before, point, middle - 1, -1)) return;
   const half = wedge.axis.w / 2;
   const clear = addScaled(

@@ -5,7 +5,7 @@ import { allocateZeros } from "../arena";
 import { Beam, LitPart } from "./beam";
 import { boxesWithin, centreOf, childOf, extentOf, narrowed, nodeAt, squaredGaps } from "./boxes";
 import { back, clip, coneSides, front, split, Vectors, vectorsIn } from "./polygon";
-import { take } from "./scratch";
+import { dropTo, scratchTop, take } from "./scratch";
 import { facing, flip, heightAbove, ON_PLANE_M, Vector, VECTOR_BYTES } from "./vector";
 import { facePlane, world } from "./world";
 
@@ -101,8 +101,9 @@ function drawPiece(root: Cell, beam: Beam, piece: i32): void {
     edgeOn = litPart(piece, corners, edgeOn);
     return;
   }
+  const mark = scratchTop();
   const polygon = clip(corners, beam.bounds);
-  if (polygon) draw(root, beam.apex, piece, facing(plane, beam.apex), polygon);
+  if (!polygon || !draw(root, beam.apex, piece, facing(plane, beam.apex), polygon)) dropTo(mark);
 }
 
 function litPart(piece: i32, polygon: Vectors, next: LitPart | null): LitPart {
@@ -113,28 +114,37 @@ function litPart(piece: i32, polygon: Vectors, next: LitPart | null): LitPart {
   return part;
 }
 
-/** Shows the polygon wherever it is nearer than what the cells show. With no plane, it opens them to the sky. */
-function draw(cell: Cell, apex: Vector, piece: i32, plane: Vector | null, polygon: Vectors): void {
-  const own = cell.plane;
-  if (own && (plane !== null || cell.front !== null)) {
-    split(polygon, own);
-    const ahead = front;
+/**
+ * Shows the polygon wherever it is nearer than what the cells show. With no plane, it opens them to the sky.
+ * Returns whether any cell changed; if none did, it leaves nothing on the scratch stack.
+ */
+function draw(cell: Cell, apex: Vector, piece: i32, plane: Vector | null, polygon: Vectors): bool {
+  const mark = scratchTop();
+  let changed = false;
+  if (cell.front) {
+    split(polygon, changetype<Vector>(cell.plane));
     const behind = back;
-    if (cell.front) {
-      if (ahead) draw(changetype<Cell>(cell.front), apex, piece, plane, ahead);
-      if (behind) draw(changetype<Cell>(cell.back), apex, piece, plane, behind);
-      return;
-    }
-    if (!ahead) return;
-    polygon = ahead;
+    if (front) changed = draw(changetype<Cell>(cell.front), apex, piece, plane, changetype<Vectors>(front));
+    if (behind && draw(changetype<Cell>(cell.back), apex, piece, plane, behind)) changed = true;
+  } else if (plane !== null && cell.plane !== null) {
+    split(polygon, changetype<Vector>(cell.plane));
+    if (front) changed = cover(cell, apex, piece, plane, changetype<Vectors>(front));
+  } else {
+    changed = cover(cell, apex, piece, plane, polygon);
   }
+  if (!changed) dropTo(mark);
+  return changed;
+}
+
+/** Divides an undivided cell along the polygon's edges, and gives the polygon the cell inside them. */
+function cover(cell: Cell, apex: Vector, piece: i32, plane: Vector | null, polygon: Vectors): bool {
   const sides = coneSides(apex, polygon);
-  if (!sides) return;
+  if (!sides) return false;
   for (let i = 0; i < sides.count; i++) {
     split(cell.polygon, sides.at(i));
     const covered = front;
     const spared = back;
-    if (!covered) return;
+    if (!covered) return true;
     if (!spared) continue;
     const inner = copyCell(cell, covered);
     cell.back = copyCell(cell, spared);
@@ -145,6 +155,7 @@ function draw(cell: Cell, apex: Vector, piece: i32, plane: Vector | null, polygo
   cell.piece = piece;
   cell.polygon = polygon;
   setPlane(cell, plane);
+  return true;
 }
 
 function firstPartSlot(piece: i32): usize {

@@ -1,4 +1,4 @@
-import { offsetsOf, sharableFloats } from "../numeric/arrays.js";
+import { offsetsOf, sharableBuffer } from "../numeric/arrays.js";
 
 /**
  * Complex vectors over a station's antennas, several for each point. Squared, an entry is a signal-to-noise ratio.
@@ -19,7 +19,7 @@ export function vectorsOf({ antennas, offsets, values }: PathVectors, point: num
 /** From one list of vectors for each point. */
 export function packVectors(antennas: number, byPoint: readonly Float32Array[]): PathVectors {
   const offsets = offsetsOf(byPoint.map((own) => own.length / (2 * antennas)));
-  const values = sharableFloats(2 * antennas * offsets[byPoint.length]);
+  const values = new Float32Array(sharableBuffer(8 * antennas * offsets[byPoint.length]));
   byPoint.forEach((own, point) => values.set(own, 2 * antennas * offsets[point]));
   return { antennas, offsets, values };
 }

@@ -42,17 +42,16 @@ export function placeAtNearestAnchors(anchors: Anchors, nearest: Neighbours, cou
   );
   unlabelled.forEach((point, query) => {
     const first = query * nearest.width;
-    const closest = nearest.distances[first];
     // Anchors that match exactly share all the weight.
-    const weights = Array.from(nearest.distances.subarray(first, first + count), (own) =>
-      own > 0 ? closest / own : 1,
-    );
-    const total = weights.reduce((sum, weight) => sum + weight);
-    weights.forEach((weight, rank) => {
+    const weightOf = (rank: number): number =>
+      nearest.distances[first + rank] > 0 ? nearest.distances[first] / nearest.distances[first + rank] : 1;
+    let total = 0;
+    for (let rank = 0; rank < count; rank++) total += weightOf(rank);
+    for (let rank = 0; rank < count; rank++) {
       const anchor = nearest.indices[first + rank];
       for (let axis = 0; axis < dimensions; axis++)
-        placed[point * dimensions + axis] += (placed[anchor * dimensions + axis] * weight) / total;
-    });
+        placed[point * dimensions + axis] += (placed[anchor * dimensions + axis] * weightOf(rank)) / total;
+    }
   });
   return placed;
 }

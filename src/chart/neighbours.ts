@@ -15,7 +15,7 @@ export interface Neighbours {
   readonly distances: Float32Array;
 }
 
-const PROJECTED_AXES = 24;
+const PROJECTED_AXES = 16;
 
 /** How many candidates of a query get an exact distance, at most. */
 function candidateBudget(wanted: number): number {

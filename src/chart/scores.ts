@@ -1,5 +1,5 @@
 // Eqs. (13) to (16), for each unlabelled point.
-import { indicesUpTo } from "../numeric/arrays.js";
+import { indicesUpTo, sharableBuffer } from "../numeric/arrays.js";
 import { permutation } from "../numeric/random.js";
 import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
 import type { Features } from "./features.js";
@@ -12,7 +12,7 @@ export type Metric = (typeof METRICS)[number];
 export type PointScores = Readonly<Record<Metric, Float64Array>>;
 
 /** Ranks take quadratic time, so a larger set is ranked on a random sample of this many points. */
-export const MOST_RANKED_POINTS = 5000;
+const MOST_RANKED_POINTS = 5000;
 
 /** Eq. (13), from positions [points, dimensions] and the truth [points, 3]. */
 export function positionErrorsM(positionsM: Float64Array, truthM: Float64Array, scored: Int32Array): Float64Array {
@@ -27,19 +27,33 @@ export function positionErrorsM(positionsM: Float64Array, truthM: Float64Array, 
   return errorsM;
 }
 
-/**
- * Trustworthiness and continuity by their standard definitions, over `neighbourShare` of the points.
- * Every point counts as a neighbour; equal distances rank in an order drawn from `key`.
- */
+/** What a chart's neighbours are held against. */
+export interface RankReference {
+  /** The points that take part. Equal distances rank in this order. */
+  readonly order: Int32Array;
+  /** A row for each of them, padded to a multiple of 16, with the ranks of all the others. */
+  readonly ranks: Uint16Array;
+}
+
+export function rankReference(space: Features, key: number): RankReference {
+  const order = permutation(space.points, key).slice(0, MOST_RANKED_POINTS);
+  return inWorkspace((kernel) => {
+    const table = new KernelArray(Uint16Array, order.length * 16 * Math.ceil(order.length / 16));
+    kernel.rankTable(table.address, upload(space.values), space.length, upload(order), order.length);
+    const ranks = new Uint16Array(sharableBuffer(2 * table.length));
+    ranks.set(table.view());
+    return { order, ranks };
+  });
+}
+
+/** Trustworthiness and continuity by their standard definitions, over `neighbourShare` of the points, anchors included. */
 export function neighbourhoodScores(
-  reference: Features,
+  { order, ranks }: RankReference,
   chart: Features,
   scored: Int32Array,
   neighbourShare: number,
-  key: number,
 ): Omit<PointScores, "error"> {
   const { points } = chart;
-  const order = permutation(points, key).slice(0, MOST_RANKED_POINTS);
   const isScored = new Set(scored);
   const queries = indicesUpTo(order.length).filter((place) => isScored.has(order[place]));
   const neighbours = Math.max(
@@ -53,8 +67,7 @@ export function neighbourhoodScores(
     kernel.rankPenalties(
       intrusions.address,
       extrusions.address,
-      upload(reference.values),
-      reference.length,
+      upload(ranks),
       upload(chart.values),
       chart.length,
       upload(order),

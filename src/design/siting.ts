@@ -1,6 +1,7 @@
 // Places on a scene's walls where a station or a skin could go.
 import { extent, sort } from "d3-array";
 import { rounded } from "../formats/csv.js";
+import { quantiles } from "../numeric/statistics.js";
 import { addScaled, distance, norm, scale, type Vec3 } from "../numeric/vec3.js";
 import { type Area, areasOverlap } from "../scene/building.js";
 import { areaVector, centreOf, faceNormal, piecesOf } from "../scene/scene.js";
@@ -45,7 +46,12 @@ function spotAt({ positionM, normal }: Facade, outM: number, z: number): Spot {
 /** On a mast at the roof's edge, over the highest facades that lie at least `apartM` from each other. */
 export function roofEdgeSpots(facades: readonly Facade[], mastM: number, count: number, apartM: number): Spot[] {
   const spots: Spot[] = [];
-  for (const facade of sort(facades, ({ topM }) => -topM)) {
+  const heightOf = ({ topM, bottomM }: Facade): number => topM - bottomM;
+  const [usualM] = quantiles(facades.map(heightOf), [0.5]);
+  for (const facade of sort(
+    facades.filter((own) => heightOf(own) >= usualM),
+    ({ topM }) => -topM,
+  )) {
     const spot = spotAt(facade, 0.3, facade.topM + mastM);
     if (spots.length < count && spots.every(({ positionM }) => distance(positionM, spot.positionM) >= apartM))
       spots.push(spot);

@@ -5,8 +5,8 @@ import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import { type DrawnFigure, type Figure, FONT_FAMILY } from "../report/figure.js";
 import { renderSvg } from "../report/svg.js";
 
-/** Pixels for each SVG unit: 300 dots an inch, for a figure printed about 4 units to the millimetre. */
-const PNG_ZOOM = 2.5;
+/** Pixels for each SVG unit: over 300 dots an inch, at the width of a journal's column or page. */
+const PNG_ZOOM = 2.25;
 
 function packageFile(path: string): Uint8Array<ArrayBuffer> {
   return new Uint8Array(readFileSync(createRequire(import.meta.url).resolve(path)));

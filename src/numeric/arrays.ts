@@ -9,11 +9,9 @@ export function offsetsOf(counts: ArrayLike<number>): Uint32Array {
   return offsets;
 }
 
-/** Zeros that workers can read without a copy, where the platform shares memory. */
-export function sharableFloats(length: number): Float32Array {
-  return typeof SharedArrayBuffer === "undefined"
-    ? new Float32Array(length)
-    : new Float32Array(new SharedArrayBuffer(4 * length));
+/** Zeroed memory that workers can read without a copy, where the platform shares memory. */
+export function sharableBuffer(bytes: number): ArrayBufferLike {
+  return typeof SharedArrayBuffer === "undefined" ? new ArrayBuffer(bytes) : new SharedArrayBuffer(bytes);
 }
 
 /** The listed rows of a row-major table, cut or padded with zeros to `outWidth` columns. */

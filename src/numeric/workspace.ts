@@ -1,6 +1,6 @@
 import { KERNELS_BASE64, type Kernels } from "./kernels.generated.js";
 
-type NumberArray = Float64Array | Float32Array | Int32Array | Uint32Array;
+type NumberArray = Float64Array | Float32Array | Int32Array | Uint32Array | Uint16Array;
 
 interface ArrayKind<T extends NumberArray> {
   readonly BYTES_PER_ELEMENT: number;

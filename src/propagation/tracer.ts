@@ -54,7 +54,7 @@ export function prepareTracer(scene: Scene, settings: TraceSettings): Tracer {
 }
 
 // Untouched memory costs nothing, so this is generous.
-const SCRATCH_BYTES = { least: 2 ** 26, perPiece: 2 ** 11 };
+const SCRATCH_BYTES = { least: 2 ** 28, perPiece: 2 ** 11 };
 const TARGETS_PER_BATCH = 32;
 
 /** For each source, its paths to the targets [targets, 3]. `onTargets` hears how many more are done. */

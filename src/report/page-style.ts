@@ -5,7 +5,7 @@ export const PAGE_STYLE = `
 }
 body { margin: 0; background: var(--page); color: var(--ink); font: 16px/1.55 system-ui, "Segoe UI", Arial, sans-serif; }
 main { max-width: 1080px; margin: 0 auto; padding: 44px 24px 64px; }
-h1 { font-size: 2rem; line-height: 1.2; margin: 0 0 18px; max-width: 48rem; letter-spacing: -0.01em; }
+h1 { font-size: 2rem; line-height: 1.2; margin: 0 0 18px; max-width: 48rem; letter-spacing: -0.01em; text-wrap: balance; }
 h2 { font-size: 1.25rem; margin: 48px 0 12px; padding-top: 18px; border-top: 1px solid var(--line); }
 p { max-width: 48rem; margin: 0 0 10px; }
 .realistic { font-size: 1.35rem; line-height: 1.3; font-weight: 600; color: var(--accent); margin-bottom: 20px; }

@@ -1,4 +1,5 @@
 // report.html: one file that needs no network and no script.
+import { range } from "d3-array";
 import { stringify } from "yaml";
 import { type Results, type Study, winnerOf } from "../study/results.js";
 import { answerOf, mapNotes, pointNotes } from "./answer.js";
@@ -88,8 +89,16 @@ function tableHtml({ header, rows, textColumns }: Table): Html {
 function figureHtml(figure: DrawnFigure | undefined): Html | undefined {
   if (!figure) return undefined;
   const { title, caption, svg, png, dense } = figure;
-  const bytes = dense ? png : new TextEncoder().encode(svg);
-  const source = `data:image/${dense ? "png" : "svg+xml"};base64,${btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))}`;
+  const source = dense ? `data:image/png;base64,${base64(png)}` : `data:image/svg+xml,${encodeURIComponent(svg)}`;
   return markup`<figure><img src="${source}" width="${/width="([\d.]+)"/.exec(svg)![1]}" alt="${title}">
 <figcaption><b>${title}.</b> ${caption}</figcaption></figure>`;
+}
+
+function base64(bytes: Uint8Array): string {
+  // In pieces, since a call takes only so many arguments.
+  return btoa(
+    range(0, bytes.length, 8192)
+      .map((at) => Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + 8192)))
+      .join(""),
+  );
 }

@@ -4,7 +4,13 @@ import type { PathVectors } from "../channel/path-vectors.js";
 import { drawAnchors } from "../chart/anchors.js";
 import { chartFeatures } from "../chart/chart.js";
 import { logEuclideanFeatures, positionFeatures } from "../chart/features.js";
-import { neighbourhoodScores, type PointScores, positionErrorsM } from "../chart/scores.js";
+import {
+  neighbourhoodScores,
+  type PointScores,
+  positionErrorsM,
+  rankReference,
+  type RankReference,
+} from "../chart/scores.js";
 import { streamKey } from "../numeric/random.js";
 import { fromDb } from "../numeric/units.js";
 import type { Scenario } from "./schema.js";
@@ -16,7 +22,9 @@ export interface EvaluationInput {
   readonly truthM: Float64Array;
   readonly measurement: Measurement;
   readonly chart: Scenario["chart"];
-  readonly scores: Scenario["scores"];
+  readonly neighbourShare: number;
+  /** The true positions' ranks. Without them, the chart is held against its own features. */
+  readonly reference?: RankReference;
   /** Names the draw. Configurations that share it meet the same anchors and the same noise. */
   readonly drawKey: number;
 }
@@ -34,7 +42,15 @@ export function chartMethod({ method }: Scenario["chart"]): "st-sne" | "t-sne" {
   return method === "auto" ? "st-sne" : method;
 }
 
-export function evaluateDraw({ channels, truthM, measurement, chart, scores, drawKey }: EvaluationInput): Evaluation {
+export function evaluateDraw({
+  channels,
+  truthM,
+  measurement,
+  chart,
+  neighbourShare,
+  reference,
+  drawKey,
+}: EvaluationInput): Evaluation {
   const covariances = measureCovariances(channels, measurement, streamKey(drawKey, "measurement"));
   const features = logEuclideanFeatures(covariances, chart.floorDb === undefined ? 0 : fromDb(chart.floorDb));
   const anchors = drawAnchors(truthM, chart.anchors, chart.dimensions, streamKey(drawKey, "anchors"));
@@ -43,11 +59,10 @@ export function evaluateDraw({ channels, truthM, measurement, chart, scores, dra
   if (!positionsM.every(Number.isFinite)) throw new Error("The chart diverged. Lower chart.learningRate.");
 
   const neighbourhoods = neighbourhoodScores(
-    scores.reference === "features" ? features : positionFeatures(truthM, 3, chart.dimensions),
+    reference ?? rankReference(features, streamKey(drawKey, "ranks")),
     positionFeatures(positionsM, chart.dimensions),
     anchors.unlabelled,
-    scores.neighbourShare,
-    streamKey(drawKey, "ranks"),
+    neighbourShare,
   );
   return {
     anchors: anchors.indices,

@@ -10,8 +10,8 @@ import type { Skin } from "./site-devices.js";
 import { noisePowerDbm, type Site, withSettings } from "./site.js";
 import { type Sweep, sweepCodebooks } from "./sweep.js";
 import { withStudyPool } from "./tasks.js";
-import { countPoints, type Coverage, coverageOf, traceLinks, type TraceOptions, type Workshop } from "./trace.js";
-import { type Configuration, evaluate, objectiveOf, validate } from "./validate.js";
+import { countPoints, coverageOf, traceLinks, type TraceOptions, type Workshop } from "./trace.js";
+import { type Configuration, evaluate, objectiveOf, rankTruth, type Testbed, validate } from "./validate.js";
 
 export interface StudyOptions extends TraceOptions {
   /** In place of the scenario's. */
@@ -35,10 +35,10 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
       coverageOf(site, options.paths ?? (await traceLinks(site, workshop))),
     );
     const slopes = skins.map(({ codebook }) => [...codebook, MIRROR]);
-    const testbed = {
-      coverage,
-      channelsOf: await stage("channels", (workshop) => prepareChannels(coverage, slopes, workshop)),
-    };
+    const [channelsOf, reference] = await stage("channels", (workshop) =>
+      Promise.all([prepareChannels(coverage, slopes, workshop), rankTruth(site, workshop)]),
+    );
+    const testbed = { coverage, channelsOf, reference };
     const sweep = skins.every(({ fixed }) => fixed)
       ? undefined
       : await stage("search", (workshop) =>
@@ -50,7 +50,7 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
     const scored = await stage("validate", (workshop) => validate(testbed, configurations, workshop));
     const compared = configurations.filter(({ name }) => ["none", "best", "designed"].includes(name));
     const rescored = isIdealised(site)
-      ? await stage("realistic", (workshop) => rescore(coverage, compared, workshop))
+      ? await stage("realistic", (workshop) => rescore(testbed, compared, workshop))
       : [];
 
     return {
@@ -94,7 +94,7 @@ function isIdealised({ document }: Site): boolean {
 
 /** The same profiles and the same anchors, with diffraction and the default measurement. */
 async function rescore(
-  traced: Coverage,
+  { coverage: traced, reference }: Testbed,
   configurations: readonly Configuration[],
   workshop: Workshop,
 ): ReturnType<typeof validate> {
@@ -105,7 +105,7 @@ async function rescore(
   });
   const coverage = coverageOf(site, propagation.diffraction ? traced.paths : await traceLinks(site, workshop));
   const slopes = site.skins.map((_, skin) => configurations.flatMap(({ profiles }) => profiles[skin] ?? []));
-  const testbed = { coverage, channelsOf: await prepareChannels(coverage, slopes, workshop) };
+  const testbed = { coverage, reference, channelsOf: await prepareChannels(coverage, slopes, workshop) };
   return validate(
     testbed,
     configurations.map(({ name, profiles }) => ({ name: name + REALISTIC, profiles })),

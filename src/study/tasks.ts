@@ -4,6 +4,8 @@ import { directVectors } from "../channel/direct.js";
 import type { LinkModel } from "../channel/link.js";
 import type { PathVectors } from "../channel/path-vectors.js";
 import { elementGain, type Station } from "../channel/station.js";
+import type { Features } from "../chart/features.js";
+import { rankReference, type RankReference } from "../chart/scores.js";
 import { dot } from "../numeric/vec3.js";
 import { type OnSteps, type Pool, withPool } from "../parallel/pool.js";
 import type { PathTable } from "../propagation/path-table.js";
@@ -32,6 +34,7 @@ export const studyTasks = {
     directVectors(job.station, job.paths, job.model),
   cascade: (job: { link: SkinLink; slopes: readonly Slope[]; model: LinkModel }): PathVectors[] =>
     cascadeVectors(job.link, job.slopes, job.model),
+  rank: (job: { space: Features; key: number }): RankReference => rankReference(job.space, job.key),
   evaluateDraw,
 };
 

@@ -1,11 +1,14 @@
 // Scores configurations on draws that took no part in choosing them.
 import { range } from "d3-array";
+import { positionFeatures } from "../chart/features.js";
+import type { RankReference } from "../chart/scores.js";
 import { costSign, type Objective, pairedGain } from "../design/objective.js";
 import { streamKey } from "../numeric/random.js";
 import { estimate } from "../numeric/statistics.js";
 import { bestSnr, type Channels, type Profiles } from "./channels.js";
 import type { Evaluation } from "./evaluate.js";
 import type { ConfigurationDetail, ConfigurationResult } from "./results.js";
+import type { Site } from "./site.js";
 import { averaged, curvesOf, type ScoreSummary, summarise } from "./summaries.js";
 import { type Coverage, VISIBILITIES, type Workshop } from "./trace.js";
 
@@ -18,6 +21,17 @@ export interface Configuration {
 export interface Testbed {
   readonly coverage: Coverage;
   readonly channelsOf: (profiles: Profiles) => Channels;
+  readonly reference?: RankReference;
+}
+
+/** The true positions' ranks, which every chart of a study shares; undefined if the scenario does not use them. */
+export async function rankTruth({ document, users }: Site, { pool }: Workshop): Promise<RankReference | undefined> {
+  const { scores, chart, seed } = document.settings;
+  if (scores.reference === "features") return undefined;
+  return pool.run("rank", {
+    space: positionFeatures(users.positionsM, 3, chart.dimensions),
+    key: streamKey(seed, "ranks"),
+  });
 }
 
 export function objectiveOf({ site }: Coverage): Objective {
@@ -27,7 +41,7 @@ export function objectiveOf({ site }: Coverage): Objective {
 
 /** Charts one configuration on the draw that the labels name. */
 export function evaluate(
-  { coverage, channelsOf }: Testbed,
+  { coverage, channelsOf, reference }: Testbed,
   profiles: Profiles,
   { pool, counter }: Workshop,
   ...draw: (string | number)[]
@@ -41,7 +55,8 @@ export function evaluate(
       truthM: users.positionsM,
       measurement,
       chart,
-      scores,
+      neighbourShare: scores.neighbourShare,
+      reference,
       drawKey,
     }),
   );
