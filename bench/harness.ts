@@ -1,14 +1,17 @@
 // Runs skinchart and its Python peers as users would: each in a process of its own.
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { tableText } from "../src/cli/terminal.js";
+import { tableText } from "../dist/cli/terminal.js";
 
 export const DISTRICT = "examples/district/paper.yaml";
 
+const scratch = mkdtempSync(join(tmpdir(), "skinchart-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
 export function scratchFolder(): string {
-  return mkdtempSync(join(tmpdir(), "skinchart-bench-"));
+  return mkdtempSync(join(scratch, "case-"));
 }
 
 export function describeMachine(): string {

@@ -2,7 +2,7 @@
 
 Usage: peer_tracing.py scenes                     prints the folder of Sionna's own scenes
        peer_tracing.py SCENE_XML FOLDER RUNS_JSON traces FOLDER/links.json once for each run, writes FOLDER/run-N.npz,
-                                                  and prints each run's time in the solver
+                                                  and prints each run's time in the solver, for all users
 A run is {"rays", "batch", "seed", "stride"}; it traces every stride-th user.
 """
 
@@ -20,13 +20,13 @@ from trace_sionna import open_scene, solver_settings, trace_source
 
 class TimedSolver:
     def __init__(self):
-        self.solver, self.seconds = rt.PathSolver(), 0.0
+        self.solver, self.times = rt.PathSolver(), []
 
     def __call__(self, scene, **settings):
         start = time.perf_counter()
         paths = self.solver(scene, **settings)
         paths.a[0].numpy()  # Dr.Jit computes on demand
-        self.seconds += time.perf_counter() - start
+        self.times.append(time.perf_counter() - start)
         return paths
 
 
@@ -36,13 +36,12 @@ def main(xml_path, folder, runs_json):
     (source,), users = links["stations"], np.array(links["users"])
     seconds = []
     for number, run in enumerate(json.loads(runs_json)):
-        solver = TimedSolver()
-        trace_source(scene, solver, source, users[:20], 20, **solver_settings(links, 1000))  # compiles its kernels
-        solver.seconds = 0.0
-        settings = solver_settings(links, run["rays"], run["seed"])
-        table = trace_source(scene, solver, source, users[:: run["stride"]], run["batch"], **settings)
+        solver, settings = TimedSolver(), solver_settings(links, run["rays"], run["seed"])
+        # Some early calls compile kernels, so there are at least five, and the median one counts.
+        while len(solver.times) < 5:
+            table = trace_source(scene, solver, source, users[:: run["stride"]], run["batch"], **settings)
         np.savez(Path(folder) / f"run-{number}.npz", **{f"paths_{name}": values for name, values in table.items()})
-        seconds.append(solver.seconds)
+        seconds.append(np.median(solver.times) * len(users) / run["batch"])
     print(json.dumps(seconds))
 
 

@@ -1,7 +1,7 @@
 // The whole district study, beside the same study in Sionna RT + NumPy + openTSNE.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Results } from "../src/index.js";
+import type { Results } from "../dist/index.js";
 import { describeMachine, DISTRICT, printTable, python, scratchFolder, skinchart } from "./harness.js";
 
 interface PeerRun {
@@ -16,26 +16,33 @@ const RUNS = 3;
 
 const folder = scratchFolder();
 console.log(`${describeMachine()}\n`);
-const runs = Array.from({ length: RUNS }, () => skinchart("run", DISTRICT, "--out", folder)).sort(
+const runs = Array.from({ length: RUNS }, () => skinchart("run", DISTRICT, "--out", folder, "--no-cache")).sort(
   (a, b) => a.seconds - b.seconds,
 );
 const results = JSON.parse(readFileSync(join(folder, "results.json"), "utf8")) as Results;
 skinchart("export", DISTRICT, "--out", folder);
 const peer = JSON.parse(python("bench/peer_study.py", folder, join(folder, "results.json"))) as PeerRun;
 
-const { trace, channels, search, validate, report } = results.timingsS;
-const paperConfigurations = results.configurations.filter(({ name }) => !name.endsWith("-realistic"));
+const { trace, channels, search, validate, realistic, report } = results.timingsS;
 // The peer is charged for the 121 combinations alone, skinchart for everything that it does.
 const combinations = results.sweep!.length;
 const charts =
-  combinations + results.search!.singles.length + 1 + paperConfigurations.length * results.assumptions.freshDraws;
+  combinations + results.search!.singles.length + 1 + results.configurations.length * results.assumptions.freshDraws;
 const peerS = peer.traceS + peer.channelsS + combinations * peer.chartS;
 const { seconds, memoryMb } = runs[(RUNS - 1) / 2];
 const time = (valueS: number): string => valueS.toFixed(1);
 printTable(
   ["Seconds", "Trace", "Channels", "Charts", "Number", "Report", "Total"],
   [
-    ["skinchart", time(trace), time(channels), time(search + validate), String(charts), time(report), time(seconds)],
+    [
+      "skinchart",
+      time(trace),
+      time(channels),
+      time(search + validate + realistic),
+      String(charts),
+      time(report),
+      time(seconds),
+    ],
     [
       "peer",
       time(peer.traceS),

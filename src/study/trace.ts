@@ -42,11 +42,19 @@ export interface Workshop {
 }
 
 export function traceSite(site: Site, { threads, onProgress, cache }: TraceOptions = {}): Promise<Coverage> {
-  return withStudyPool(threads, (pool) =>
+  return withStudyPool(isLight(site) ? 1 : threads, (pool) =>
     new Stages(onProgress).run("trace", async (counter) =>
       coverageOf(site, await traceLinks(site, { pool, counter, cache })),
     ),
   );
+}
+
+/** Whether tracing takes less time than starting workers does. */
+function isLight({ document, surroundings, stations, skins, users }: Site): boolean {
+  const { diffraction, scattering, transmission, maxDepth } = document.settings.propagation;
+  const work =
+    (stations.length + skins.length) * (users.positionsM.length / 3 + 5 * surroundings.scene.faceMaterials.length);
+  return !(diffraction || scattering || transmission) && maxDepth <= 3 && work < 20_000;
 }
 
 export async function traceLinks(site: Site, workshop: Workshop): Promise<SitePaths> {
