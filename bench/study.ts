@@ -71,3 +71,7 @@ printTable(
 );
 const spread = `${time(runs[0].seconds)} to ${time(runs[RUNS - 1].seconds)} s over ${RUNS} runs`;
 console.log(`skinchart is ${(peerS / seconds).toFixed(1)} times as fast (${spread}), in ${memoryMb.toFixed(0)} MB.`);
+const sameChartsS = peerS + (charts - combinations) * peer.chartS;
+console.log(
+  `If the peer made all ${charts} charts too, it would take ${time(sameChartsS)} s, ${(sameChartsS / seconds).toFixed(1)} times as long.`,
+);

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { readPointList } from "../src/formats/point-list.js";
 import { areaAround, type Building } from "../src/scene/building.js";
 import { readLengthM, readLevels } from "../src/scene/heights.js";
+import { spreadUsers } from "../src/scene/users.js";
 import { pointsOf } from "../src/study/site-users.js";
 import { feature, mapOf, rectangle, siteOf } from "./support/project.js";
 
@@ -144,6 +145,17 @@ describe("spread users", () => {
     expect(users.inCourtyards / 777).toBeCloseTo(100 / 1600, 1);
   });
 
+  test.each([
+    [500, 4, 50],
+    [200, 2, 50],
+    [50, 0.1, 30],
+    [100, 100, 1],
+    [100, 90, 1000],
+  ])("reach both ends of %f by %f m, %i of them", (width, depth, count) => {
+    const east = spreadUsers([0, 0, width, depth], count, () => "street", false).points.map(([x]) => x / width);
+    expect([east.length, east.reduce((a, b) => a + b) / count]).toEqual([count, expect.closeTo(0.5, 1)]);
+  });
+
   test("stand in the yard on request", async () => {
     const users = await usersOf(", courtyards: true");
     expect(users.inCourtyards).toBeGreaterThan(20);
@@ -156,6 +168,7 @@ describe("a point list", () => {
 
   test.each([
     "x,y,z\n1.5,-2,3\n4,5,6\n",
+    "id,x,y,z\n-,m,m,m\n#1,1.5,-2,3\n#2,4,5,6",
     "X;Y;Z\r\n1,5;-2;3\r\n\r\n;;\r\n4;5;6",
     "Users of x and y\n\nid\tz (m)\ty [m]\tx_m\na\t3\t-2\t1.5\nb\t6\t5\t4",
     "# x y z\n  1.5   -2  3\n# second\n 4 5 6e0",
@@ -168,6 +181,8 @@ describe("a point list", () => {
     ["x,y,z\n1,5,2,5,3", 'p.csv:2: the row "1,5,2,5,3" has 5 cells'],
     ['x,y,z\n"1,500",2,3', "decimals or thousands"],
     ["x,y,z\n1,2", 'p.csv:2: z is ""'],
+    ["x,y\n#N/A,2\n3,4", 'p.csv:2: x is "#N/A"'],
+    ["x,y\nmm,mm\n3,4", 'p.csv:2: x is "mm"'],
     ["x,y,x\n1,2,3", "two columns are called x"],
     ["x,y,z\n", "no point follows"],
   ])("refuses %j", (text, message) => expect(() => read(text)).toThrow(message));

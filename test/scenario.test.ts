@@ -36,6 +36,7 @@ test.each([
     "other letter case",
     (text) => text.replace("maxDepth", "max_depth").replace("stations", "Stations").replace("ideal", "IDEAL"),
   ],
+  ["CR alone", (text) => text.replaceAll("\n", "\r")],
   ["CRLF and empty lines", (text) => text.replaceAll("\n", "\r\n\r\n")],
   [
     "numbers in quotes, and no for false",

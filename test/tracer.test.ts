@@ -6,9 +6,10 @@ import { quantiles } from "../src/numeric/statistics.js";
 import { toDb } from "../src/numeric/units.js";
 import { vec3At } from "../src/numeric/vec3.js";
 import { INTERACTION, pathGain, pathPower, PHI, THETA } from "../src/propagation/path-table.js";
+import { groundFace } from "../src/scene/extrude.js";
 import { ituMaterial } from "../src/scene/materials.js";
 import { sceneOf } from "../src/scene/scene.js";
-import { siteOf } from "./support/project.js";
+import { feature, mapOf, rectangle, siteOf } from "./support/project.js";
 import {
   box,
   FREE_SPACE,
@@ -18,6 +19,7 @@ import {
   lengthsOf,
   METAL,
   pathsWith,
+  totalField,
   trace,
   WAVELENGTH_M,
 } from "./support/world.js";
@@ -141,6 +143,52 @@ describe("round numbers", () => {
     expect(lengthsOf(table).at(-1)).toBeCloseTo(15, 9);
     expect(lengthsOf(table)).toHaveLength(4);
   });
+
+  test.each([
+    ["a wall's foot", [-10, 5, 10], [5, 5, 5]],
+    ["the corner where two buildings touch", [15, 5, 5], [5, 15, 5]],
+  ])("a reflection on %s does not pass through", (_, source, target) => {
+    const scene = sceneOf([...box([0, 0, 10, 10], 10), ...box([10, 10, 20, 20], 10)], ground());
+    expect(lengthsOf(trace(scene, source, [target]))).toEqual([]);
+  });
+
+  test("no path runs along a wall at full strength", () => {
+    const table = trace(sceneOf(box([0, 0, 10, 10], 10)), [-10, 0, 5], [[20, 0, 5]], {
+      diffraction: true,
+      maxDepth: 1,
+    });
+    expect(power(totalField(table, 0, THETA)) / friis(30) ** 2).toBeLessThan(0.01);
+  });
+
+  test("of two faces in one place, the smaller gives the material, from either end and in either order", () => {
+    const patch = groundFace([4, -1, 6, 1], METAL);
+    const ends = [
+      [0, 0, 3],
+      [10, 0, 3],
+    ];
+    for (const faces of [
+      [patch, ground()],
+      [ground(), patch],
+    ]) {
+      for (const [from, to] of [ends, ends.toReversed()])
+        expect(pathPower(trace(sceneOf(faces), from, [to]), 1) / friis(Math.hypot(10, 6)) ** 2).toBeCloseTo(2, 1);
+    }
+  });
+
+  test.each([[[5, 5, 10]], [[5, 0, 5]], [[0, 0, 10]]])(
+    "a station at %j, exactly on a building, does not shine into it",
+    async (position) => {
+      const files = {
+        "map.geojson": mapOf(feature({ height: 10 }, rectangle(0, 0, 10, 10))),
+        "p.csv": "x,y\n3,4\n-20,-30",
+      };
+      const site = await siteOf(
+        `scene: { file: map.geojson }\nstations: [{ position: [${position.join()}] }]\nusers: { file: p.csv }`,
+        files,
+      );
+      expect((await traceSite(site, { threads: 1 })).gains[0].map(Math.sign)).toEqual(Float64Array.of(0, 1));
+    },
+  );
 
   test("nothing leaks through a shared wall, into a building or under the ground", () => {
     const scene = sceneOf([ground(), ...box([0, 0, 10, 5], 9), ...box([10, 0, 20, 5], 9)]);

@@ -5,7 +5,18 @@ import { Beam, BEAM_BYTES } from "./beam";
 import { forItemsWithin } from "./boxes";
 import { meetFace } from "./jones";
 import { distanceAlong, JOINED_M, squaredDistanceAcross, Stretch } from "./lit-wedges";
-import { aimAt, legsAreClear, placeStops, recordPath, stopAt, unmirrored, waveThrough } from "./route";
+import { materialAt } from "./occlusion";
+import {
+  aimAt,
+  legsAreClear,
+  originOf,
+  placeStops,
+  recordPath,
+  stopAt,
+  turnsAreClear,
+  unmirrored,
+  waveThrough,
+} from "./route";
 import { dropTo, scratchTop } from "./scratch";
 import { angleAbout, diffract } from "./utd";
 import {
@@ -22,7 +33,7 @@ import {
   VECTOR_BYTES,
   vectorIn,
 } from "./vector";
-import { DIFFRACTION, facePlane, materialOf, Wedge, wedgeAt, world } from "./world";
+import { DIFFRACTION, facePlane, Wedge, wedgeAt, world } from "./world";
 
 /** A stretch of a wedge that a source lights through one beam, with the apex's place about the edge. */
 @unmanaged
@@ -66,9 +77,13 @@ function kept(beam: Beam): Beam {
   return copy;
 }
 
+// A ray that runs along a face grazes that face's other rim, which blocks it as it would a direct ray.
+const GRAZING_RAD = 1e-9;
+
 /** Whether a point sees the wedge from the air, and from off its edge. */
 function isOutsideWedge(wedge: Wedge, point: Vector, acrossM: f64): bool {
-  return acrossM > JOINED_M && angleAbout(wedge, subtract(point, wedge.start)) <= wedge.axis.w + 1e-9;
+  const angle = angleAbout(wedge, subtract(point, wedge.start));
+  return acrossM > JOINED_M && angle > GRAZING_RAD && angle < wedge.axis.w - GRAZING_RAD;
 }
 
 export function addGlints(source: i32, beam: Beam, stretches: Stretch | null): void {
@@ -171,6 +186,8 @@ function tryPath(head: usize, before: Beam, wedge: Wedge, point: Vector, after: 
   if (!legsAreClear(after, clear, middle + 1, 1) || !legsAreClear(before, clear, middle - 1, -1)) return;
   copyVector(stopAt(middle), point);
   stopAt(middle).w = DIFFRACTION;
+  const depth = middle + 1 + after.depth;
+  if (!turnsAreClear(originOf(before), depth, originOf(after))) return;
 
   const incoming = subtract(point, before.apex);
   const outgoing = subtract(after.apex, point);
@@ -178,10 +195,10 @@ function tryPath(head: usize, before: Beam, wedge: Wedge, point: Vector, after: 
   const departure = aimAt(before, point);
   let own = diffract(waveThrough(before, departure), wedge, normalise(outgoing), norm(incoming), norm(outgoing));
   for (let beam = after; beam.depth > 0; beam = changetype<Beam>(beam.parent)) {
-    own = meetFace(own, facePlane(beam.face), materialOf(beam.face), beam.kind);
+    own = meetFace(own, facePlane(beam.face), materialAt(beam.face, stopAt(depth - beam.depth)), beam.kind);
   }
   // Across the edge, the wave that returns to the source is curved as if it came from the edge itself.
   const acrossEdge = unmirrored(before, normalise(cross(wedge.axis, incoming)));
   const bend = scale(acrossEdge, Math.sqrt((1 / norm(incoming) - 1 / lengthM) / 2));
-  recordPath(head, middle + 1 + after.depth, lengthM, departure, bend, own);
+  recordPath(head, depth, lengthM, departure, bend, own);
 }

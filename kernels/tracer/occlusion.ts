@@ -1,8 +1,8 @@
 // Points and segments against the scene's pieces.
-import { i32At } from "../access";
+import { f64At, i32At } from "../access";
 import { anyItemAlong } from "./boxes";
-import { heightAbove, interpolate, ON_PLANE_M, Vector, VECTOR_BYTES, vectorIn } from "./vector";
-import { facePlane, world } from "./world";
+import { dot, heightAbove, interpolate, ON_PLANE_M, Vector, VECTOR_BYTES, vectorIn } from "./vector";
+import { facePlane, Material, materialOf, world } from "./world";
 
 // What is being asked, since a callback cannot capture it.
 let askedFace = 0;
@@ -35,6 +35,25 @@ export function faceHolds(face: i32, point: Vector): bool {
     point,
     (piece) => i32At(world.pieceFaces, piece) == askedFace && pieceHolds(piece, askedFrom),
   );
+}
+
+/** Where faces coincide, the smallest counts, as a window does in its wall. */
+export function materialAt(face: i32, point: Vector): Material {
+  askedFace = face;
+  askedFrom = point;
+  if (world.materialCount > 1) anyItemAlong(world.pieceTree, point, point, preferSmaller);
+  return materialOf(askedFace);
+}
+
+function preferSmaller(piece: i32): bool {
+  const face = i32At(world.pieceFaces, piece);
+  const surplus = f64At(world.faceAreas, face) - f64At(world.faceAreas, askedFace);
+  if (surplus > 0 || (surplus == 0 && face >= askedFace)) return false;
+  const plane = facePlane(face);
+  const coincides =
+    abs(heightAbove(plane, askedFrom)) <= 2 * ON_PLANE_M && abs(dot(plane, facePlane(askedFace))) > 1 - 1e-9;
+  if (coincides && pieceHolds(piece, askedFrom)) askedFace = face;
+  return false;
 }
 
 const CROSSING = memory.data(VECTOR_BYTES, 16);

@@ -4,7 +4,7 @@ import { allocate } from "../arena";
 import { scaled } from "../complex";
 import { Beam } from "./beam";
 import { launch, meetFace, thetaAxis, turnedTo, Wave } from "./jones";
-import { faceHolds, isBlocked } from "./occlusion";
+import { faceHolds, isBlocked, materialAt } from "./occlusion";
 import {
   heightAbove,
   interpolate,
@@ -12,12 +12,14 @@ import {
   ON_PLANE_M,
   reflect,
   scale,
+  squaredGap,
+  vector,
   subtract,
   Vector,
   VECTOR_BYTES,
   vectorIn,
 } from "./vector";
-import { facePlane, materialOf, REFLECTION, wavelengthM } from "./world";
+import { facePlane, REFLECTION, wavelengthM } from "./world";
 
 const MOST_STOPS = 16;
 const STOPS = memory.data(MOST_STOPS * VECTOR_BYTES, 16);
@@ -55,6 +57,31 @@ export function legsAreClear(beam: Beam, point: Vector, first: i32, step: i32): 
   return !isBlocked(point, beam.apex);
 }
 
+export function originOf(beam: Beam): Vector {
+  return beam.depth > 0 ? originOf(changetype<Beam>(beam.parent)) : beam.apex;
+}
+
+const SAME_STOP_M = 1e-6;
+const TURN_CUT_M = 1e-4;
+
+/** A point a little way from a stop, towards the next one that lies elsewhere, or the path's `end`. */
+function beside(index: i32, step: i32, depth: i32, end: Vector): Vector {
+  const stop = stopAt(index);
+  do index += step;
+  while (index >= 0 && index < depth && squaredGap(stopAt(index), stop) < SAME_STOP_M * SAME_STOP_M);
+  const next = index >= 0 && index < depth ? stopAt(index) : end;
+  return interpolate(vector(0, 0, 0), stop, next, min(0.5, TURN_CUT_M / Math.sqrt(squaredGap(stop, next))));
+}
+
+/** A reflection on the very foot of a wall has both legs end on that wall, so only a cut across the turn meets it. */
+export function turnsAreClear(source: Vector, depth: i32, target: Vector): bool {
+  for (let index = 0; index < depth; index++) {
+    if (stopAt(index).w == REFLECTION && isBlocked(beside(index, -1, depth, source), beside(index, 1, depth, target)))
+      return false;
+  }
+  return true;
+}
+
 /** A direction within the beam, as it was before any of the beam's mirrors. */
 export function unmirrored(beam: Beam, direction: Vector): Vector {
   for (; beam.depth > 0; beam = changetype<Beam>(beam.parent)) {
@@ -74,7 +101,7 @@ export function waveThrough(beam: Beam, departure: Vector): Wave {
   return meetFace(
     waveThrough(changetype<Beam>(beam.parent), departure),
     facePlane(beam.face),
-    materialOf(beam.face),
+    materialAt(beam.face, stopAt(beam.depth - 1)),
     beam.kind,
   );
 }

@@ -3,7 +3,7 @@
 import { i32At } from "../access";
 import { LitPart } from "./beam";
 import { compose, diagonal, launch, meetFace, thetaAxis, turnedTo, wave } from "./jones";
-import { isBlocked } from "./occlusion";
+import { isBlocked, materialAt } from "./occlusion";
 import { recordPath, stopAt } from "./route";
 import { dropTo, scratchTop } from "./scratch";
 import {
@@ -73,7 +73,7 @@ function recordPatch(head: usize, source: Vector, target: Vector, face: i32, cen
   const pattern = abs(dot(departure, plane) * dot(outgoing, plane)) / Math.PI;
   const spreading = f64x2((Math.sqrt(pattern * areaM2) * (beforeM + afterM)) / (beforeM * afterM), 0);
   // The scattered wave keeps the θ̂ and φ̂ components of the reflected one.
-  const mirrored = meetFace(launch(departure, thetaAxis(departure)), plane, materialOf(face), SCATTERING);
+  const mirrored = meetFace(launch(departure, thetaAxis(departure)), plane, materialAt(face, centre), SCATTERING);
   const matrix = compose(diagonal(spreading, spreading), turnedTo(mirrored, thetaAxis(mirrored.direction)));
   copyVector(stopAt(0), centre);
   stopAt(0).w = SCATTERING;

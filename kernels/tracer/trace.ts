@@ -4,7 +4,7 @@ import { Beam, childBeam, LitPart, octantBeam, OCTANTS } from "./beam";
 import { forItemsWithin } from "./boxes";
 import { addGlints, joinAtStretches, joinWithinBounds, prepareGlints } from "./diffracted";
 import { litStretches, prepareStretches } from "./lit-wedges";
-import { aimAt, legsAreClear, placeStops, recordPath, waveThrough } from "./route";
+import { aimAt, legsAreClear, placeStops, recordPath, turnsAreClear, waveThrough } from "./route";
 import { scatterFrom } from "./scattered";
 import { dropTo, reserveScratch, scratchTop } from "./scratch";
 import { squaredGap, vector, vectorIn } from "./vector";
@@ -80,8 +80,10 @@ function trySpecular(target: i32): void {
   if (lengthM == 0 || !placeStops(beam, point, beam.depth - 1, -1) || !legsAreClear(beam, point, beam.depth - 1, -1))
     return;
   const mark = scratchTop();
-  const departure = aimAt(beam, point);
-  recordPath(headOf(target, current), beam.depth, lengthM, departure, vector(0, 0, 0), waveThrough(beam, departure));
+  if (turnsAreClear(vectorIn(sources, current), beam.depth, point)) {
+    const departure = aimAt(beam, point);
+    recordPath(headOf(target, current), beam.depth, lengthM, departure, vector(0, 0, 0), waveThrough(beam, departure));
+  }
   dropTo(mark);
 }
 

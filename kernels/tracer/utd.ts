@@ -39,7 +39,7 @@ function boundaryTerm(angleRad: f64, openingRad: f64, kL: f64, onBoundary: f64):
 /** The angle of a direction about the edge, from face 0. Beyond the wedge's opening it points into the solid. */
 export function angleAbout(wedge: Wedge, direction: Vector): f64 {
   const angle = Math.atan2(dot(direction, wedge.normal), dot(direction, wedge.tangent));
-  return angle < -ON_BOUNDARY_RAD ? angle + 2 * Math.PI : max(0, angle);
+  return angle < 0 ? angle + 2 * Math.PI : angle;
 }
 
 function edgeAxis(wedge: Wedge, direction: Vector): Vector {

@@ -13,6 +13,7 @@ export const DIFFRACTION = 8;
 export class World {
   facePlanes: usize;
   faceMaterials: usize;
+  faceAreas: usize;
   pieceOffsets: usize;
   pieceFaces: usize;
   cornerOffsets: usize;
@@ -26,6 +27,7 @@ export class World {
   targets: usize;
   targetTree: usize;
   faceCount: i32;
+  materialCount: i32;
   wedgeCount: i32;
   maxDepth: i32;
   transmission: i32;

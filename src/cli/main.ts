@@ -71,7 +71,11 @@ command(
 Example:
   skinchart init berlin.osm.pbf --centre 52.5318,13.387 --size 200 --out berlin.yaml`,
 )
-  .option("--centre <lat,lon>", "the middle of the block, or x,y on a map in metres (default: the map's)", centre)
+  .option(
+    "--centre <lat,lon>",
+    "the middle of the block, or x,y on a map in metres (default: a built-up one near the map's)",
+    centre,
+  )
   .option("--size <metres>", "the side of the block (default: 150)", wholeNumber(10, 5000));
 
 command(

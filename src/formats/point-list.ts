@@ -11,6 +11,9 @@ export interface PointList {
 }
 
 const SEPARATORS = [",", ";", "\t", "|", " "];
+// The space matters: "#N/A" and "#12" are cells.
+const COMMENT = /^\s*#(\s|$)/;
+const UNIT = /^[([]?(m|deg|°)[)\]]?$/i;
 const HEADER_SEARCH_LINES = 50;
 
 interface Row {
@@ -31,13 +34,21 @@ export function readPointList(file: TextFile): PointList {
 
   let rows: Row[];
   try {
-    rows = rowsOf(lines.slice(headerIndex + 1).join("\n"), separator);
+    rows = rowsOf(
+      lines
+        .slice(headerIndex + 1)
+        .map((line) => (COMMENT.test(line) ? "" : line))
+        .join("\n"),
+      separator,
+    );
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     return refuse(headerIndex + 1 + Number(error.lines), "a quotation mark is never closed. Close or remove it.");
   }
+  // A repeated header, or a row of units, is no point.
+  const isLabel = (cell: string, axis: number): boolean => axisOf(cell) === axes[axis] || UNIT.test(cell);
   rows = rows.filter(
-    ({ record }) => !columns.every((column, axis) => column < 0 || axisOf(record[column]) === axes[axis]),
+    ({ record }) => !columns.every((column, axis) => column < 0 || isLabel(record[column] ?? "", axis)),
   );
   if (rows.length === 0) refuse(headerIndex + 1, "no point follows the header. Add a row for each point.");
 
@@ -64,8 +75,6 @@ function rowsOf(text: string, separator: string): Row[] {
   const spaced = separator === " " ? text.replaceAll(/[ \t]+/g, " ").replaceAll(/^ | $/gm, "") : text;
   const options = { delimiter: separator, info: true, trim: true, relax_column_count: true, relax_quotes: true };
   const skipping = {
-    comment: "#",
-    comment_no_infix: true,
     skip_empty_lines: true,
     skip_records_with_empty_values: true,
   };
@@ -95,9 +104,9 @@ function findHeader(
     if (line.split('"').length % 2 === 0) continue;
     for (const separator of SEPARATORS) {
       const names = rowsOf(line.replace(/^\s*#/, ""), separator)[0]?.record.map(axisOf) ?? [];
-      // A title such as "x and y of the users" is no header: a row of numbers must follow.
-      const next = lines.slice(headerIndex + 1, headerIndex + HEADER_SEARCH_LINES).find((text) => /\w/.test(text));
-      if (axesIn(names) && /\d/.test(next ?? "0")) return { separator, headerIndex, names };
+      // A title such as "x and y of the users" is no header.
+      if (axesIn(names) && (separator !== " " || names.filter(Boolean).length > names.length / 2))
+        return { separator, headerIndex, names };
     }
   }
   const problem = `no header names the columns x and y; the file starts with ${quote(lines[0])}.`;

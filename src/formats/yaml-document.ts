@@ -20,7 +20,11 @@ export function describePath(path: KeyPath): string {
 }
 
 export function readYaml(file: TextFile): Document<unknown> {
-  const document = parseDocument(file.text, { prettyErrors: false, merge: true, logLevel: "silent" });
+  const document = parseDocument(file.text.replaceAll(/\r(?!\n)/g, "\n"), {
+    prettyErrors: false,
+    merge: true,
+    logLevel: "silent",
+  });
   const [fault] = document.errors;
   if (fault) {
     const place = placeOfOffset(file, Math.min(fault.pos[0], file.text.trimEnd().length));

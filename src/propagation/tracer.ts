@@ -127,6 +127,7 @@ function uploadWorld({ index, wedges, settings }: Tracer, targets: Float64Array)
   const arrays = [
     index.facePlanes,
     scene.faceMaterials,
+    scene.faceAreasM2,
     scene.pieceOffsets,
     index.pieceFaces,
     scene.cornerOffsets,
@@ -142,6 +143,7 @@ function uploadWorld({ index, wedges, settings }: Tracer, targets: Float64Array)
   ];
   const counts = [
     scene.faceMaterials.length,
+    scene.materials.length,
     wedges.values.length / 16,
     settings.maxDepth,
     Number(settings.transmission),

@@ -44,9 +44,11 @@ function flattened(corners: readonly Vec3[]): [number, number][] {
 }
 
 function verticalProbe(scene: Scene): Probe {
-  const sheets = piecesOf(scene)
-    .filter(({ face }) => !isWall(scene, face))
-    .map(({ face, corners }) => ({ normal: faceNormal(scene, face), corners, ring: flattened(corners) }));
+  const sheets = piecesOf(scene, (face) => !isWall(scene, face)).map(({ face, corners }) => ({
+    normal: faceNormal(scene, face),
+    corners,
+    ring: flattened(corners),
+  }));
   if (sheets.length === 0) return () => undefined;
   const boxes = new Flatbush(sheets.length);
   for (const { ring } of sheets) boxes.add(...areaAround(ring));

@@ -1,6 +1,6 @@
 import { range } from "d3-array";
 import { offsetsOf } from "../numeric/arrays.js";
-import { add, cross, normalise, scale, subtract, type Vec3, vec3At } from "../numeric/vec3.js";
+import { add, cross, norm, normalise, scale, subtract, type Vec3, vec3At } from "../numeric/vec3.js";
 import type { Material } from "./materials.js";
 
 /** A planar surface, given as convex pieces. It reflects and blocks on both sides. */
@@ -16,6 +16,8 @@ export interface Scene {
   readonly faceMaterials: Uint32Array;
   /** [faces, 3] */
   readonly faceNormals: Float64Array;
+  /** [faces] */
+  readonly faceAreasM2: Float64Array;
   /** [faces + 1] each face's range of pieces */
   readonly pieceOffsets: Uint32Array;
   /** [pieces + 1] each piece's range of corners */
@@ -36,11 +38,13 @@ export function sceneOf(solids: readonly Face[], ground?: Face): Scene {
   const corners = new Float64Array(3 * cornerOffsets[pieces.length]);
   pieces.forEach((piece, i) => piece.forEach((corner, k) => corners.set(corner, 3 * (cornerOffsets[i] + k))));
   const faceNormals = new Float64Array(3 * faces.length);
-  faces.forEach((face, i) => faceNormals.set(normalise(face.pieces.map(areaVector).reduce(add)), 3 * i));
+  const areas = faces.map((face) => face.pieces.map(areaVector).reduce(add));
+  areas.forEach((area, i) => faceNormals.set(normalise(area), 3 * i));
   return {
     materials: [...distinct.values()],
     faceMaterials: Uint32Array.from(faces, ({ material }) => numbers.get(keys.get(material)!)!),
     faceNormals,
+    faceAreasM2: Float64Array.from(areas, (area) => norm(area) / 2),
     pieceOffsets: offsetsOf(faces.map((face) => face.pieces.length)),
     cornerOffsets,
     corners,
@@ -66,13 +70,18 @@ export interface Piece {
   readonly corners: readonly Vec3[];
 }
 
-export function piecesOf({ faceMaterials, pieceOffsets, cornerOffsets, corners }: Scene): Piece[] {
-  return range(faceMaterials.length).flatMap((face) =>
-    range(pieceOffsets[face], pieceOffsets[face + 1]).map((piece) => ({
-      face,
-      corners: range(cornerOffsets[piece], cornerOffsets[piece + 1]).map((corner) => vec3At(corners, corner)),
-    })),
-  );
+export function piecesOf(
+  { faceMaterials, pieceOffsets, cornerOffsets, corners }: Scene,
+  accepts: (face: number) => boolean = () => true,
+): Piece[] {
+  return range(faceMaterials.length)
+    .filter(accepts)
+    .flatMap((face) =>
+      range(pieceOffsets[face], pieceOffsets[face + 1]).map((piece) => ({
+        face,
+        corners: range(cornerOffsets[piece], cornerOffsets[piece + 1]).map((corner) => vec3At(corners, corner)),
+      })),
+    );
 }
 
 export function centreOf(corners: readonly Vec3[]): Vec3 {

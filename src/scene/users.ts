@@ -1,3 +1,4 @@
+import { range, sort } from "d3-array";
 import type { Area, Point2 } from "./building.js";
 import type { Ground } from "./surroundings.js";
 
@@ -12,8 +13,8 @@ const LEAST_OPEN_SHARE = 0.005;
 const REFINEMENTS = 12;
 
 /**
- * Exactly `count` points of a square grid over the open ground, row by row from the south-west; the last row may
- * stop short. Gives no point if there is no such ground.
+ * Exactly `count` points of a square grid over the open ground, row by row from the south-west.
+ * Gives no point if there is no such ground.
  */
 export function spreadUsers(
   area: Area,
@@ -35,24 +36,30 @@ export function spreadUsers(
     return { points, inCourtyards };
   };
 
-  // Shrink the pitch until the grid holds enough points, then bisect for the fewest to spare.
-  const openPitchM = Math.sqrt(((east - west) * (north - south)) / count);
-  let tooWideM = 1.05 * openPitchM;
-  let pitchM = openPitchM;
+  // Bracket the widest pitch that gives enough points, then bisect for the fewest to spare.
+  const longestM = Math.max(east - west, north - south);
+  const firstPitchM = Math.max(Math.sqrt(((east - west) * (north - south)) / count), longestM / count);
+  let [pitchM, tooWideM] = [firstPitchM, 2 * longestM];
   let spread = lay(pitchM);
   while (spread.points.length < count) {
     tooWideM = pitchM;
     pitchM *= Math.max(0.5, 0.99 * Math.sqrt(spread.points.length / count));
-    if ((tooWideM / openPitchM) ** 2 < LEAST_OPEN_SHARE) return { ...spread, points: [] };
+    if ((tooWideM / firstPitchM) ** 2 < LEAST_OPEN_SHARE) return { ...spread, points: [] };
     spread = lay(pitchM);
   }
   for (let step = 0; step < REFINEMENTS && spread.points.length > 1.002 * count; step++) {
-    const middleM = (pitchM + tooWideM) / 2;
+    const middleM = Math.min((pitchM + tooWideM) / 2, (pitchM * spread.points.length) / count);
     const trial = lay(middleM);
     if (trial.points.length < count) tooWideM = middleM;
     else [pitchM, spread] = [middleM, trial];
   }
-  return { ...spread, points: spread.points.slice(0, count) };
+  // The spare points go from the area's rim, at even steps, where they leave no hole.
+  const rimGapM = ([x, y]: Point2): number => Math.floor(Math.min(x - west, east - x, y - south, north - y) / pitchM);
+  const spare = spread.points.length - count;
+  const byRim = sort(spread.points, rimGapM);
+  const rim = byRim.filter((point) => rimGapM(point) <= rimGapM(byRim[Math.max(0, spare - 1)]));
+  const dropped = new Set(range(spare).map((i) => rim[Math.floor(((i + 0.5) * rim.length) / spare)]));
+  return { ...spread, points: spread.points.filter((point) => !dropped.has(point)) };
 }
 
 /** Evenly spaced values, centred between the ends and rounded to 0.1 mm so that files repeat them exactly. */

@@ -1,9 +1,12 @@
 import { least } from "d3-array";
-import { addScaled, cross, dot, subtract, type Vec3 } from "../numeric/vec3.js";
+import { addScaled, cross, distance, dot, normalise, subtract, type Vec3, vec3At } from "../numeric/vec3.js";
 import { faceNormal, piecesOf, type Scene } from "./scene.js";
 
 /** How far in front of its wall a skin is put. */
 export const STAND_OFF_M = 0.05;
+
+const TOUCHING_M = 2e-6;
+const LIFT_M = 0.002;
 
 export function isWall(scene: Scene, face: number): boolean {
   return Math.abs(scene.faceNormals[3 * face + 2]) < 0.05;
@@ -18,14 +21,36 @@ export interface WallSpot {
   readonly offsetM: number;
 }
 
-export function nearestWall(scene: Scene, point: Vec3): WallSpot | undefined {
-  const spots = piecesOf(scene).flatMap(({ face, corners }): WallSpot[] => {
-    if (!isWall(scene, face)) return [];
+/** The spot on each face that the point lies straight across from. */
+function spotsAcross(scene: Scene, point: Vec3, accepts: (face: number) => boolean): WallSpot[] {
+  return piecesOf(scene, accepts).flatMap(({ face, corners }): WallSpot[] => {
     const normal = faceNormal(scene, face);
     const isInside = (from: Vec3, i: number): boolean =>
-      dot(cross(subtract(corners[(i + 1) % corners.length], from), subtract(point, from)), normal) >= 0;
+      dot(cross(normalise(subtract(corners[(i + 1) % corners.length], from)), subtract(point, from)), normal) >=
+      -TOUCHING_M;
     const offsetM = dot(subtract(point, corners[0]), normal);
     return corners.every(isInside) ? [{ pointM: addScaled(point, -offsetM, normal), normal, offsetM }] : [];
   });
-  return least(spots, ({ offsetM }) => Math.abs(offsetM));
+}
+
+export function nearestWall(scene: Scene, point: Vec3): WallSpot | undefined {
+  return least(
+    spotsAcross(scene, point, (face) => isWall(scene, face)),
+    ({ offsetM }) => Math.abs(offsetM),
+  );
+}
+
+/** A point on a face belongs to neither side. This moves it just off, to where `isFree`; others stay as they are. */
+export function offFaces(scene: Scene, point: Vec3, isFree: (point: Vec3) => boolean): Vec3 {
+  const isInPlane = (face: number): boolean => {
+    const corner = vec3At(scene.corners, scene.cornerOffsets[scene.pieceOffsets[face]]);
+    return Math.abs(dot(subtract(point, corner), faceNormal(scene, face))) <= TOUCHING_M;
+  };
+  const choices = spotsAcross(scene, point, isInPlane)
+    .slice(0, 6)
+    .reduce(
+      (sofar, { normal }) => sofar.flatMap((own) => [1, -1].map((side) => addScaled(own, side * LIFT_M, normal))),
+      [point],
+    );
+  return choices.find((own) => isFree(own) && (own === point || distance(own, point) > LIFT_M / 2)) ?? choices[0];
 }

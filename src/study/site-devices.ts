@@ -18,7 +18,7 @@ import {
 } from "../numeric/vec3.js";
 import { localFrame } from "../scene/geography.js";
 import type { Surroundings } from "../scene/surroundings.js";
-import { nearestWall, STAND_OFF_M } from "../scene/walls.js";
+import { nearestWall, offFaces, STAND_OFF_M } from "../scene/walls.js";
 import { slopeCodebook } from "../skin/codebook.js";
 import { frameFacing, type Panel } from "../skin/panel.js";
 import { MIRROR, type Slope, slopeBetween } from "../skin/profile.js";
@@ -51,9 +51,10 @@ function locate(
   surroundings: Surroundings,
   others: readonly Vec3[],
 ): Vec3 {
-  const point = inMetres(document, key, position, surroundings);
-  const fault = positionFault(surroundings, point);
+  const given = inMetres(document, key, position, surroundings);
+  const fault = positionFault(surroundings, given);
   if (fault) refuse(document, key, fault);
+  const point = offFaces(surroundings.scene, given, (own) => !surroundings.enclosureOf(own));
   // Users from a file may share a mesh's room with their station.
   const mayBeIndoors = surroundings.kind === "mesh" && document.settings.users.file !== undefined;
   const enclosure = mayBeIndoors ? undefined : surroundings.enclosureOf(point);
@@ -133,8 +134,7 @@ function facingRad(document: ScenarioDocument, index: number, positionM: Vec3, {
   const { azimuthDeg } = document.settings.skins[index];
   const key = ["skins", index, "azimuthDeg"];
   const wall = nearestWall(scene, positionM);
-  const outward =
-    wall && Math.abs(wall.offsetM) <= ON_WALL_M ? scale(wall.normal, wall.offsetM < -1e-6 ? -1 : 1) : undefined;
+  const outward = wall && Math.abs(wall.offsetM) <= ON_WALL_M ? scale(wall.normal, Math.sign(wall.offsetM)) : undefined;
   if (azimuthDeg === undefined) {
     return azimuthOf(
       outward ?? refuse(document, key, `and no wall lies within ${ON_WALL_M} m. Say where the panel faces.`),

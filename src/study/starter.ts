@@ -1,5 +1,5 @@
 // Chooses a block, a station and two skins on a map, by tracing a sample of its streets.
-import { greatest, mean, sum } from "d3-array";
+import { cross, greatest, mean, range, sort, sum } from "d3-array";
 import { pathGainSums } from "../channel/direct.js";
 import type { Station } from "../channel/station.js";
 import { facadesWithin, roofEdgeSpots, type Spot, wallSpots } from "../design/siting.js";
@@ -8,7 +8,7 @@ import { quantiles } from "../numeric/statistics.js";
 import { toDb } from "../numeric/units.js";
 import { add, azimuthOf, dot, normalise, subtract, type Vec3 } from "../numeric/vec3.js";
 import { STRAIGHT_LINES } from "../propagation/tracer.js";
-import type { Area, Point2 } from "../scene/building.js";
+import { type Area, areaAround, type Point2 } from "../scene/building.js";
 import { localFrame } from "../scene/geography.js";
 import type { SceneSummary, Surroundings } from "../scene/surroundings.js";
 import { spreadUsers } from "../scene/users.js";
@@ -23,7 +23,7 @@ import { withStudyPool } from "./tasks.js";
 import { traceInParallel, type Workshop } from "./trace.js";
 
 export interface StarterOptions extends WorkOptions {
-  /** (latitude, longitude) on a map in degrees, else (x, y) in metres. Default: the middle of the map. */
+  /** (latitude, longitude) on a map in degrees, else (x, y) in metres. Default: a built-up block near the middle. */
   readonly centre?: Point2;
   readonly sizeM?: number;
 }
@@ -97,11 +97,31 @@ export async function chooseStarter(
   );
 }
 
+/** A block with more street than this is a square or a park, and one with less is nearly all building. */
+const STREET_SHARE = { least: 0.25, most: 0.65 };
+
+/** The middle of the nearest block that has both streets and buildings, or else the given place. */
+function builtUpNear({ extent, groundWithin }: Surroundings, [x, y]: Point2, sizeM: number): Point2 {
+  const groundAt = groundWithin(areaAround([[x, y]], 2 * sizeM));
+  const grid = (values: number[]): Point2[] => cross(values, values);
+  const isBuiltUp = ([east, north]: Point2): boolean => {
+    const [west, south] = [east - sizeM / 2, north - sizeM / 2];
+    if (west < extent[0] || south < extent[1] || west + sizeM > extent[2] || south + sizeM > extent[3]) return false;
+    const share = mean(grid(range(sizeM / 40, sizeM, sizeM / 20)), ([dx, dy]) =>
+      Number(groundAt([west + dx, south + dy]) === "street"),
+    )!;
+    return share >= STREET_SHARE.least && share <= STREET_SHARE.most;
+  };
+  const steps = sort(grid(range(-3, 4).map((step) => (step * sizeM) / 2)), ([dx, dy]) => Math.hypot(dx, dy));
+  return steps.map(([dx, dy]): Point2 => [x + dx, y + dy]).find(isBuiltUp) ?? [x, y];
+}
+
 function blockOf(
-  { extent, summary }: Surroundings,
+  surroundings: Surroundings,
   { centre, sizeM }: StarterOptions,
   refuse: (problem: string) => never,
 ): Area {
+  const { extent, summary } = surroundings;
   const [west, south, east, north] = extent;
   let middle: Point2 = summary.origin ? [0, 0] : [(west + east) / 2, (south + north) / 2];
   if (centre)
@@ -115,6 +135,7 @@ function blockOf(
       : `x ${Math.round((west + east) / 2)}, y ${Math.round((south + north) / 2)}`;
     refuse(`the centre ${centre.join(",")} is off the map, which lies around ${own}.`);
   }
+  if (!centre) middle = builtUpNear(surroundings, middle, sizeM ?? DEFAULT_SIZE_M);
   const halfM = (sizeM ?? DEFAULT_SIZE_M) / 2;
   const block = [middle[0] - halfM, middle[1] - halfM, middle[0] + halfM, middle[1] + halfM];
   // Unless a size is asked for, the block stays within the map.
