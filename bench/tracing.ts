@@ -25,7 +25,7 @@ interface Case {
 type Setting = readonly [rays: number, batch: number];
 
 const POINTS = 4000;
-/** With diffraction, Sionna traces every 20th point. Its time is that of one call, times the calls for all. */
+/** With diffraction, Sionna traces every 20th point. Its time is that of its quickest call, times the calls for all. */
 const STRIDE = 20;
 const RANGE_DB = 40;
 const EXTRAS_CHECKED = 100;
@@ -147,6 +147,7 @@ function agreement(
   return [
     found,
     `${onFlat} of ${wanted.length - gaps.length}`,
+    `${((100 * gaps.filter(({ levelDb, phaseDeg, angleDeg }) => levelDb <= 0.1 && Math.max(phaseDeg, angleDeg) <= 2).length) / gaps.length).toFixed(2)} %`,
     spread("levelDb"),
     spread("phaseDeg"),
     spread("angleDeg"),
@@ -201,7 +202,18 @@ for (const scene of CASES) {
 }
 console.log(`Sionna's paths within ${RANGE_DB} dB of a point's strongest. Differences are median / P99 / largest.`);
 printTable(
-  ["Scene", "Paths", "Found", "Missed on flat", "Level (dB)", "Phase (°)", "Angle (°)", "Extra", "Valid"],
+  [
+    "Scene",
+    "Paths",
+    "Found",
+    "Missed on flat",
+    "Within 0.1 dB, 2°",
+    "Level (dB)",
+    "Phase (°)",
+    "Angle (°)",
+    "Extra",
+    "Valid",
+  ],
   agreements,
   2,
 );
