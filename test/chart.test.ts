@@ -34,6 +34,10 @@ function graphOf(features, wanted) {
   return findNeighbours(features, [{ queries: all, members: all, wanted }], 1)[0];
 }
 
+test("running out of the kernels' memory says what to change", () => {
+  expect(() => inWorkspace(() => [0, 1, 2].map(() => new KernelArray(Float32Array, 5e8)))).toThrow("Take fewer points");
+});
+
 describe("Log-Euclidean features", () => {
   test("give the distances of SciPy's matrix logarithm", () => {
     const features = logEuclideanFeatures([covariancesOf(6, ORACLE.logEuclidean.vectors)]);

@@ -32,8 +32,3 @@ export function over(a: Complex, b: Complex): Complex {
 export function polar(magnitude: number, phaseRad: number): Complex {
   return [magnitude * Math.cos(phaseRad), magnitude * Math.sin(phaseRad)];
 }
-
-/** The root with a non-negative real part. */
-export function squareRoot(a: Complex): Complex {
-  return polar(power(a) ** 0.25, Math.atan2(a[1], a[0]) / 2);
-}

@@ -60,6 +60,13 @@ export function inWorkspace<Result>(work: (kernel: Kernels) => Result): Result {
   const mark = kernels().arenaTop();
   try {
     return work(kernels());
+  } catch (error) {
+    // The kernels trap on purpose only when their memory runs out.
+    if (!(error instanceof WebAssembly.RuntimeError && error.message === "unreachable")) throw error;
+    throw new RangeError(
+      "This needs more memory than one thread may use. Take fewer points, antennas or codewords, or a lower maxDepth.",
+      { cause: error },
+    );
   } finally {
     kernels().releaseTo(mark);
   }

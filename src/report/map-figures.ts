@@ -43,6 +43,7 @@ function colourBar(view: PlanView, title: string, scale: object): Encoding["colo
     titleAnchor: "middle",
     gradientLength: view.height,
     gradientThickness: 12,
+    tickCount: 6,
   } as const;
   return { field: "value", type: "quantitative", scale: { clamp: true, ...scale }, legend };
 }
