@@ -30,12 +30,17 @@ export interface Chart {
 }
 
 export const FINGERPRINT_ANCHORS = 3;
-export const DEFAULT_PERPLEXITY = { "st-sne": 10, "t-sne": 30 } as const;
+const DEFAULT_PERPLEXITY = { "st-sne": 10, "t-sne": 30 } as const;
+
+/** The perplexity, and how many neighbours each of this many points gets, with the defaults filled in. */
+export function neighbourhoodOf(settings: ChartSettings, points: number): { perplexity: number; neighbours: number } {
+  const perplexity = settings.perplexity ?? DEFAULT_PERPLEXITY[settings.method];
+  return { perplexity, neighbours: Math.min(points - 1, settings.neighbours ?? Math.ceil(3 * perplexity)) };
+}
 
 export function chartFeatures(features: Features, anchors: Anchors, settings: ChartSettings, key: number): Chart {
   const everyPoint = indicesUpTo(features.points);
-  const perplexity = settings.perplexity ?? DEFAULT_PERPLEXITY[settings.method];
-  const wanted = Math.min(features.points - 1, settings.neighbours ?? Math.ceil(3 * perplexity));
+  const { perplexity, neighbours: wanted } = neighbourhoodOf(settings, features.points);
   const [neighbours, nearestAnchors] = findNeighbours(
     features,
     [

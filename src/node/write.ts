@@ -39,7 +39,7 @@ function drawAll(figures: readonly Figure[], threads: number | undefined, counte
     script: `${import.meta.dirname}/draw-worker.js`,
     loadTasks: async () => (await import("./draw.js")).drawTasks,
   };
-  return withPool(source, figures.length > 1 ? threads : 1, (pool) =>
+  return withPool(source, threads, (pool) =>
     Promise.all(figures.map((figure) => counter.track(pool.run("draw", figure)))),
   );
 }

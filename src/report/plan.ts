@@ -3,7 +3,7 @@ import { median, sort } from "d3-array";
 import type { TopLevelSpec } from "vega-lite";
 import { rounded } from "../formats/csv.js";
 import { addScaled, distance, type Vec3 } from "../numeric/vec3.js";
-import { type Area, areaAround, type Ring } from "../scene/building.js";
+import { type Area, areaAround, cornersOf, type Ring } from "../scene/building.js";
 import type { Outlines } from "../scene/surroundings.js";
 import type { Panel } from "../skin/panel.js";
 import { pointsOf } from "../study/site-users.js";
@@ -39,7 +39,7 @@ const SMALLEST_DOT_PIXELS = 2;
 /** The users and devices, fitted into a box of pixels. */
 export function planView(site: Site, maxWidth: number, maxHeight: number): PlanView {
   const devices = [...site.stations, ...site.skins].map(({ positionM }) => positionM);
-  const [west, south, east, north] = areaAround([site.users.area.slice(0, 2), site.users.area.slice(2), ...devices]);
+  const [west, south, east, north] = areaAround([...cornersOf(site.users.area), ...devices]);
   const spanM = Math.max(east - west, north - south);
   const [padX, padY] = [east - west, north - south].map((sideM) => Math.max(0.03 * spanM, (0.4 * spanM - sideM) / 2));
   const area: Area = [west - padX, south - padY, east + padX, north + padY];

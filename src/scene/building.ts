@@ -31,6 +31,14 @@ export function areaAround(points: Iterable<readonly number[]>, marginM: number 
   return [west - marginM, south - marginM, east + marginM, north + marginM];
 }
 
+/** The south-west and north-east corners. */
+export function cornersOf([west, south, east, north]: Area): Point2[] {
+  return [
+    [west, south],
+    [east, north],
+  ];
+}
+
 export function areasOverlap(a: Area, b: Area): boolean {
   return a[0] <= b[2] && b[0] <= a[2] && a[1] <= b[3] && b[1] <= a[3];
 }

@@ -1,7 +1,7 @@
 import { polygonContains } from "d3-polygon";
 import Flatbush from "flatbush";
 import type { Vec3 } from "../numeric/vec3.js";
-import { type Area, areaAround, areasOverlap, type Building, type Point2, type Ring } from "./building.js";
+import { type Area, areaAround, areasOverlap, type Building, cornersOf, type Point2, type Ring } from "./building.js";
 import type { City } from "./city.js";
 import { extrude, groundFace } from "./extrude.js";
 import type { Material } from "./materials.js";
@@ -73,7 +73,7 @@ const LARGEST_BLOCK_M = 400;
 const HEADROOM_M = 2.5;
 
 function groundSearch(buildings: readonly Building[], area: Area): (point: Point2) => Ground {
-  const reach = areaAround([area.slice(0, 2), area.slice(2)], LARGEST_BLOCK_M);
+  const reach = areaAround(cornersOf(area), LARGEST_BLOCK_M);
   const near = buildings.filter(
     ({ rings, baseM = 0 }) => baseM < HEADROOM_M && areasOverlap(areaAround(rings[0]), reach),
   );

@@ -3,7 +3,7 @@ import { max, range } from "d3-array";
 import { polygonContains } from "d3-polygon";
 import Flatbush from "flatbush";
 import { dot, type Vec3, vec3At } from "../numeric/vec3.js";
-import { type Area, areaAround, areasOverlap, type Point2 } from "./building.js";
+import { type Area, areaAround, areasOverlap, cornersOf, type Point2 } from "./building.js";
 import { centreOf, faceNormal, piecesOf, type Scene } from "./scene.js";
 import { type Ground, type Outlines, type SceneSummary, type Surroundings, WALL_CLEARANCE_M } from "./surroundings.js";
 import { isWall } from "./walls.js";
@@ -72,7 +72,7 @@ const SURVEY = { marginM: 60, cells: 400, finestM: 0.5 };
  * Of the others, the largest and those that leave the survey are streets, and the rest courtyards.
  */
 function groundSearch(probe: Probe, area: Area, hasWalls: boolean): (point: Point2) => Ground {
-  const [west, south, east, north] = areaAround([area.slice(0, 2), area.slice(2)], SURVEY.marginM);
+  const [west, south, east, north] = areaAround(cornersOf(area), SURVEY.marginM);
   const cellM = Math.max(SURVEY.finestM, Math.max(east - west, north - south) / SURVEY.cells);
   const [width, height] = [east - west, north - south].map((sideM) => Math.ceil(sideM / cellM) + 1);
   const columns = range(width * height).map((cell) =>

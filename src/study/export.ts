@@ -1,10 +1,10 @@
 // A site as Sionna RT reads it: Mitsuba XML with a mesh for each material, and the ends of every link.
 import { writePly } from "../formats/ply-writer.js";
 import type { Vec3 } from "../numeric/vec3.js";
-import { areaAround } from "../scene/building.js";
+import { areaAround, cornersOf } from "../scene/building.js";
 import { complexPermittivity, type Material } from "../scene/materials.js";
 import { piecesOf } from "../scene/scene.js";
-import type { Scenario } from "./schema.js";
+import { carrierHz, type Scenario } from "./schema.js";
 import { pointsOf } from "./site-users.js";
 import type { Site } from "./site.js";
 
@@ -16,7 +16,7 @@ export function exportedFiles(site: Site): Map<string, string | Uint8Array> {
   const { materials } = surroundings.scene;
   const links = {
     formatVersion: LINKS_VERSION,
-    frequencyHz: document.settings.radio.frequencyGHz * 1e9,
+    frequencyHz: carrierHz(document.settings),
     ...document.settings.propagation,
     stations: stations.map(({ positionM }) => positionM),
     skins: skins.map(({ positionM }) => positionM),
@@ -38,13 +38,13 @@ function meshName(material: number): string {
 function shapeXml(
   { permittivity, thicknessM, scatteringCoefficient = 0 }: Material,
   index: number,
-  { radio, propagation }: Scenario,
+  scenario: Scenario,
 ): string {
   return `  <bsdf type="radio-material" id="material-${index}">
     <float name="relative_permittivity" value="${permittivity[0]}"/>
-    <float name="conductivity" value="${permittivity[1] / complexPermittivity(1, 1, radio.frequencyGHz * 1e9)[1]}"/>
+    <float name="conductivity" value="${permittivity[1] / complexPermittivity(1, 1, carrierHz(scenario))[1]}"/>
     <float name="thickness" value="${thicknessM}"/>
-    <float name="scattering_coefficient" value="${propagation.scattering ? scatteringCoefficient : 0}"/>
+    <float name="scattering_coefficient" value="${scenario.propagation.scattering ? scatteringCoefficient : 0}"/>
   </bsdf>
   <shape type="ply" id="mesh-${index}">
     <string name="filename" value="${meshName(index)}"/>
@@ -56,7 +56,7 @@ function shapeXml(
 
 /** A map's endless ground is cut down to what the links can touch. */
 function trianglesByMaterial({ surroundings: { scene, extent }, stations, skins, users }: Site): Vec3[][][] {
-  const corners = [extent, users.area].flatMap((area) => [area.slice(0, 2), area.slice(2)]);
+  const corners = [extent, users.area].flatMap(cornersOf);
   const [west, south, east, north] = areaAround(
     [...corners, ...[...stations, ...skins].map(({ positionM }) => positionM)],
     GROUND_MARGIN_M,

@@ -2,7 +2,7 @@
 import { sum } from "d3-array";
 import { antennaCount } from "../channel/station.js";
 import { anchorCount } from "../chart/anchors.js";
-import { DEFAULT_PERPLEXITY, FINGERPRINT_ANCHORS } from "../chart/chart.js";
+import { FINGERPRINT_ANCHORS, neighbourhoodOf } from "../chart/chart.js";
 import { featureLength } from "../chart/features.js";
 import { combinationCount, type SearchMethod } from "../design/search.js";
 import { chartMethod } from "./evaluate.js";
@@ -39,8 +39,7 @@ export function checkFeasible(site: Site): void {
     const why = `which labels ${anchors} of ${points} points. Label at least ${FINGERPRINT_ANCHORS}, and leave some to score.`;
     refuse(document, ["chart", "anchors"], why);
   }
-  const perplexity = chart.perplexity ?? DEFAULT_PERPLEXITY[chartMethod(chart)];
-  const neighbours = Math.min(points - 1, chart.neighbours ?? Math.ceil(3 * perplexity));
+  const { perplexity, neighbours } = neighbourhoodOf({ ...chart, method: chartMethod(chart) }, points);
   if (perplexity >= neighbours) {
     const why = `but a perplexity of ${perplexity} needs more than the ${neighbours} neighbours that each point has.`;
     refuse(document, ["chart", "perplexity"], `${why} Lower it, or use more points or neighbours.`);

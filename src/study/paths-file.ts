@@ -3,6 +3,7 @@ import { type BinaryFile, InputError } from "../formats/input-error.js";
 import { type NamedArray, type Npz, readNpz, writeNpz } from "../formats/npz.js";
 import type { PathTable } from "../propagation/path-table.js";
 import type { Panel } from "../skin/panel.js";
+import { carrierHz } from "./schema.js";
 import type { Site } from "./site.js";
 
 /** Every path that a study needs, traced once from each fixed end. */
@@ -79,14 +80,14 @@ export function tableOf(npz: Npz, prefix: string, targets: number): PathTable {
 
 /** What the paths were traced for. */
 function headerOf({ document, users, stations, skins }: Site): Record<string, NamedArray> {
-  const { radio, propagation } = document.settings;
+  const { propagation } = document.settings;
   const number = (value: number | boolean): NamedArray => ({ data: Float64Array.of(Number(value)), shape: [1] });
   const places = (data: Float64Array): NamedArray => ({ data, shape: [data.length / 3, 3] });
   const placesOf = (devices: readonly Panel[]): NamedArray =>
     places(Float64Array.from(devices.flatMap(({ positionM }) => positionM)));
   return {
     formatVersion: number(PATHS_VERSION),
-    frequencyHz: number(radio.frequencyGHz * 1e9),
+    frequencyHz: number(carrierHz(document.settings)),
     maxDepth: number(propagation.maxDepth),
     diffraction: number(propagation.diffraction),
     transmission: number(propagation.transmission),

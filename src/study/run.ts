@@ -103,7 +103,7 @@ async function rescore(
     propagation: propagation.diffraction ? propagation : { ...propagation, ...REAL_PHYSICS.propagation },
     measurement: REAL_PHYSICS.measurement,
   });
-  const coverage = coverageOf(site, propagation.diffraction ? traced.paths : await traceLinks(site, workshop));
+  const coverage = propagation.diffraction ? { ...traced, site } : coverageOf(site, await traceLinks(site, workshop));
   const slopes = site.skins.map((_, skin) => configurations.flatMap(({ profiles }) => profiles[skin] ?? []));
   const testbed = { coverage, reference, channelsOf: await prepareChannels(coverage, slopes, workshop) };
   return validate(

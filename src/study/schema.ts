@@ -280,3 +280,7 @@ export type Scenario = z.output<typeof scenarioSchema>;
 export function scenarioJsonSchema(): object {
   return z.toJSONSchema(scenarioSchema, { io: "input", target: "draft-7" });
 }
+
+export function carrierHz({ radio }: Scenario): number {
+  return radio.frequencyGHz * 1e9;
+}

@@ -9,14 +9,15 @@ import {
   materialNamed,
 } from "../scene/materials.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
-import type { Scenario } from "./schema.js";
+import { carrierHz, type Scenario } from "./schema.js";
 
 type Properties = Partial<Scenario["scene"]["materials"][string]>;
 
-function fromProperties({ scene, radio }: Scenario, name: string, own: Properties): Material {
+function fromProperties(scenario: Scenario, name: string, own: Properties): Material {
+  const { scene } = scenario;
   return {
     name,
-    permittivity: complexPermittivity(own.relativePermittivity ?? 1, own.conductivity ?? 0, radio.frequencyGHz * 1e9),
+    permittivity: complexPermittivity(own.relativePermittivity ?? 1, own.conductivity ?? 0, carrierHz(scenario)),
     thicknessM: own.thicknessM ?? scene.thicknessM,
     scatteringCoefficient: own.scatteringCoefficient ?? scene.scatteringCoefficient,
   };
@@ -34,16 +35,17 @@ export function customMaterials({ settings }: ScenarioDocument): Map<string, Mat
 
 /** The scenario's own material of that name, or else ITU's; or why there is none. */
 function lookUp(document: ScenarioDocument, name: string): Material | string {
-  const { scene, radio } = document.settings;
+  const { scene } = document.settings;
+  const frequencyHz = carrierHz(document.settings);
   const custom = customMaterials(document).get(name.trim().toLowerCase());
   if (custom) return custom;
   const itu = materialNamed(name);
   if (!itu)
     return `no material has that name. Define it under scene.materials, or use one of: ${MATERIAL_NAMES.join(", ")}.`;
-  const material = ituMaterial(itu, radio.frequencyGHz * 1e9, scene.thicknessM);
+  const material = ituMaterial(itu, frequencyHz, scene.thicknessM);
   return material
     ? { ...material, scatteringCoefficient: scene.scatteringCoefficient }
-    : describeOutOfBand(itu, radio.frequencyGHz * 1e9);
+    : describeOutOfBand(itu, frequencyHz);
 }
 
 export function materialAt(document: ScenarioDocument, key: "ground" | "material"): Material {

@@ -12,6 +12,7 @@ import { type Scene, sceneOf } from "../scene/scene.js";
 import type { Surroundings } from "../scene/surroundings.js";
 import { LIMITS } from "./limits.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
+import { carrierHz } from "./schema.js";
 import { customMaterials, materialAt, meshMaterial } from "./site-materials.js";
 import type { FileReader } from "./site.js";
 
@@ -20,7 +21,7 @@ export async function loadSurroundings(
   file: BinaryFile,
   readFile: FileReader,
 ): Promise<Surroundings> {
-  const { scene, radio } = document.settings;
+  const { scene } = document.settings;
   const folder = scene.file.replace(/[^/\\]*$/, "");
   const contents = await readSceneFile(
     file,
@@ -42,7 +43,7 @@ export async function loadSurroundings(
   checkSize(sum(contents.map.footprints, ({ polygons }) => polygons.flat(2).length));
   const ground = scene.ground === "none" ? undefined : materialAt(document, "ground");
   const materials = { material: materialAt(document, "material"), customMaterials: customMaterials(document) };
-  const city = buildCity(contents.map, { ...scene, ...materials, frequencyHz: radio.frequencyGHz * 1e9 });
+  const city = buildCity(contents.map, { ...scene, ...materials, frequencyHz: carrierHz(document.settings) });
   return mapSurroundings(
     { ...city, summary: { ...city.summary, origin: city.summary.origin ?? scene.origin } },
     ground,
@@ -71,7 +72,7 @@ function fromMeshes(document: ScenarioDocument, file: BinaryFile, meshes: readon
     const [reason] = Object.keys(dropped);
     throw new InputError(
       { file: file.name },
-      `the scene has ${reason ? `only ${reason}` : "no face"}. Export its surfaces as triangles or polygons.`,
+      `the scene has only ${reason}. Export its surfaces as triangles or polygons.`,
     );
   }
   const scene = sceneOf(faces);

@@ -9,7 +9,7 @@ import type { Surroundings } from "../scene/surroundings.js";
 import { elementOffsets, frameFacing } from "../skin/panel.js";
 import { LIMITS } from "./limits.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
-import type { Scenario } from "./schema.js";
+import { carrierHz, type Scenario } from "./schema.js";
 import { placeSkins, placeStations, type Skin } from "./site-devices.js";
 import { loadSurroundings } from "./site-scene.js";
 import { placeUsers, type Users } from "./site-users.js";
@@ -38,7 +38,7 @@ export function linkModelOf(scenario: Scenario): LinkModel {
   const { radio, users, measurement } = scenario;
   const { across } = frameFacing(radians(users.azimuthDeg));
   return {
-    wavelengthM: SPEED_OF_LIGHT_M_PER_S / (radio.frequencyGHz * 1e9),
+    wavelengthM: SPEED_OF_LIGHT_M_PER_S / carrierHz(scenario),
     transmitSnr: fromDb(radio.txPowerDbm - noisePowerDbm(scenario)),
     handset: {
       polarisation: users.polarisation,
