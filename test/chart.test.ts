@@ -7,13 +7,14 @@ import { chartFeatures } from "../src/chart/chart.js";
 import { logEuclideanFeatures, positionFeatures } from "../src/chart/features.js";
 import { findNeighbours } from "../src/chart/neighbours.js";
 import { neighbourhoodScores, positionErrorsM, rankReference } from "../src/chart/scores.js";
-import { harmonicLayout, OPENING_ANGLE } from "../src/chart/tsne.js";
+import { harmonicLayout, OPENING_ANGLE } from "../src/chart/layout.js";
 import { scoredOnly } from "../src/design/objective.js";
 import { fitAffine } from "../src/numeric/affine-fit.js";
 import { indicesUpTo, offsetsOf, pickRows } from "../src/numeric/arrays.js";
 import { normalDraws, permutation } from "../src/numeric/random.js";
 import { quantiles } from "../src/numeric/statistics.js";
 import { inWorkspace, KernelArray, upload } from "../src/numeric/workspace.js";
+import { smoothField } from "./support/fields.js";
 import { uniformSource } from "./support/world.js";
 
 const ORACLE = JSON.parse(readFileSync("test/fixtures/scikit-learn.json", "utf8"));
@@ -89,21 +90,6 @@ describe("Log-Euclidean features", () => {
     ]);
   });
 });
-
-/** Smooth features of positions in a square, some of them a million times fainter. */
-function smoothField(points, sideM, seed, faintShare = 0) {
-  const uniform = uniformSource(seed);
-  const truthM = Float64Array.from({ length: 3 * points }, (_, i) => (i % 3 === 2 ? 1.5 : uniform(0, sideM)));
-  const waves = normalDraws(3 * 96, seed);
-  const values = Float32Array.from({ length: points * 96 }, (_, i) => {
-    const [point, k] = [Math.floor(i / 96), i % 96];
-    const phase =
-      (3 * (waves[3 * k] * truthM[3 * point] + waves[3 * k + 1] * truthM[3 * point + 1])) / sideM +
-      9 * waves[3 * k + 2];
-    return Math.cos(phase) * (point < faintShare * points ? 1e-6 : 1);
-  });
-  return { truthM, features: { points, length: 96, values } };
-}
 
 describe("neighbours", () => {
   test("are those of a brute-force search, for faint points too", () => {

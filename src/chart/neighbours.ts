@@ -1,5 +1,8 @@
+import { indicesUpTo } from "../numeric/arrays.js";
+import { streamKey } from "../numeric/random.js";
 import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
 import type { Features } from "./features.js";
+import { remembered } from "./remembered.js";
 
 /** For each of the `queries`, its `wanted` nearest among the `members`. A point is never its own neighbour. */
 export interface NeighbourRequest {
@@ -35,8 +38,12 @@ export function findNeighbours(
     const { points, length } = features;
     const values = upload(features.values);
     const axes = Math.min(PROJECTED_AXES, length);
-    const projections = axes === length ? values : new KernelArray(Float32Array, points * axes).address;
-    if (axes < length) kernel.projectOnMainAxes(projections, values, points, length, axes);
+    const project = (): Float32Array => {
+      const out = new KernelArray(Float32Array, points * axes);
+      kernel.projectOnMainAxes(out.address, values, points, length, axes);
+      return out.copy();
+    };
+    const projections = axes === length ? values : upload(remembered([features], "projections", project));
 
     return requests.map(({ queries, members, wanted }) => {
       const indices = new KernelArray(Int32Array, queries.length * wanted);
@@ -58,5 +65,13 @@ export function findNeighbours(
       );
       return { width: wanted, indices: indices.copy(), distances: distances.copy() };
     });
+  });
+}
+
+/** Each point's nearest among all the others. Learners with the same features and key share one search. */
+export function neighbourGraph(features: Features, wanted: number, key: number): Neighbours {
+  return remembered([features], `graph/${wanted}/${key}`, () => {
+    const all = indicesUpTo(features.points);
+    return findNeighbours(features, [{ queries: all, members: all, wanted }], streamKey(key, "ties"))[0];
   });
 }

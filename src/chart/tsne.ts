@@ -1,77 +1,25 @@
-// Gradient descent on Eq. (11). A layout is f32 [points, 4] in kernel widths, with unused coordinates 0.
-import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
-import type { Affinities } from "./affinities.js";
+// t-SNE ignores the anchors, and is fitted to them afterwards.
+import { indicesUpTo, pickRows } from "../numeric/arrays.js";
+import { normalDraws, streamKey } from "../numeric/random.js";
+import { affinitiesOf, type AffinitySettings } from "./affinities.js";
+import { fitToAnchors } from "./fit-to-anchors.js";
+import { type Descent, descentOf, optimiseLayout } from "./layout.js";
+import type { Placer, Space } from "./learner.js";
 
-export interface Descent {
-  readonly iterations: number;
-  readonly learningRate: number;
-  readonly momentum: { readonly initial: number; readonly final: number; readonly switchAt: number };
-  readonly exaggeration: { readonly factor: number; readonly iterations: number };
-  /** Stop once the cost moves by less than this share in ten steps. 0 never stops early. */
-  readonly tolerance: number;
-}
+export type TsneSettings = AffinitySettings & Partial<Descent>;
 
-/** A group of points repels as one mass once its diagonal is below this share of its distance. */
-export const OPENING_ANGLE = 0.8;
-const STEPS_BETWEEN_CHECKS = 10;
-
-/** Each free point at the weighted mean of its neighbours, from a first guess that also holds the anchors. */
-export function harmonicLayout(
-  guess: Float32Array,
-  free: Int32Array,
-  { offsets, targets, weights }: Affinities,
-): Float32Array {
-  return inWorkspace((kernel) => {
-    const layout = KernelArray.of(guess);
-    const graph = [upload(offsets), upload(targets), upload(weights)] as const;
-    kernel.solveHarmonic(layout.address, guess.length / 4, upload(free), free.length, ...graph);
-    return layout.copy();
+export function learnTsne(space: Space, settings: TsneSettings, key: number): Placer {
+  const { dimensions } = space;
+  const everyPoint = indicesUpTo(space.features.points);
+  const descent = descentOf(settings, {
+    iterations: 750,
+    learningRate: everyPoint.length / 48,
+    momentum: { initial: 0.5, final: 0.8, switchAt: 250 },
+    exaggeration: { factor: 12, iterations: 250 },
+    tolerance: 0,
   });
-}
-
-/** Moves the free points; the others stay where they start. */
-export function optimiseLayout(
-  start: Float32Array,
-  dimensions: 2 | 3,
-  free: Int32Array,
-  { offsets, targets, weights }: Affinities,
-  { iterations, learningRate, momentum, exaggeration, tolerance }: Descent,
-): Float32Array {
-  const points = start.length / 4;
-  return inWorkspace((kernel) => {
-    const layout = KernelArray.of(start);
-    const positions = layout.address;
-    const graph = [upload(offsets), upload(targets), upload(weights)] as const;
-    const moving = [upload(free), free.length] as const;
-    const gradient = new KernelArray(Float32Array, start.length).address;
-    const velocities = upload(new Float32Array(start.length));
-    const gains = upload(new Float32Array(start.length).fill(1));
-    const tree = kernel.createTree(points);
-
-    let lastCost = Infinity;
-    for (let step = 0; step < iterations; step++) {
-      const checking = step % STEPS_BETWEEN_CHECKS === 0;
-      const early = step < exaggeration.iterations;
-      if (checking) kernel.sortTree(tree, positions, points);
-      const normaliser = kernel.tsneGradient(
-        gradient,
-        positions,
-        points,
-        dimensions === 3,
-        ...moving,
-        ...graph,
-        tree,
-        OPENING_ANGLE,
-        early ? exaggeration.factor : 1,
-      );
-      if (checking && tolerance > 0 && !early) {
-        const cost = kernel.tsneDivergence(positions, points, ...graph, normaliser);
-        if (Math.abs(cost - lastCost) < tolerance * cost) break;
-        lastCost = cost;
-      }
-      const inertia = step < momentum.switchAt ? momentum.initial : momentum.final;
-      kernel.descend(positions, velocities, gains, gradient, ...moving, learningRate, inertia);
-    }
-    return layout.copy();
-  });
+  const draws = normalDraws(everyPoint.length * dimensions, streamKey(key, "start"));
+  const start = Float32Array.from(pickRows(draws, dimensions, everyPoint, 4), (value) => 1e-4 * value);
+  const layout = optimiseLayout(start, dimensions, everyPoint, affinitiesOf(space, "t-sne", settings, key), descent);
+  return fitToAnchors(pickRows(layout, 4, everyPoint, dimensions));
 }

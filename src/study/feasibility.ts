@@ -1,9 +1,10 @@
 // What only a full study needs of a scenario, checked before any work.
 import { sum } from "d3-array";
 import { antennaCount } from "../channel/station.js";
+import { neighbourhoodOf } from "../chart/affinities.js";
 import { anchorCount } from "../chart/anchors.js";
-import { FINGERPRINT_ANCHORS, neighbourhoodOf } from "../chart/chart.js";
 import { featureLength } from "../chart/features.js";
+import { FINGERPRINT_ANCHORS } from "../chart/fingerprint.js";
 import { combinationCount, type SearchMethod } from "../design/search.js";
 import { chartMethod } from "./evaluate.js";
 import { LIMITS } from "./limits.js";

@@ -1,0 +1,21 @@
+import { learnFingerprints } from "./fingerprint.js";
+import { learnGraphInterpolation } from "./graph-interpolation.js";
+import type { Learner } from "./learner.js";
+import { learnStSne, type StSneSettings } from "./st-sne.js";
+import { learnTsne } from "./tsne.js";
+
+/** Each learner reads the settings that concern it. docs/learners.md lists them. */
+export type LearnerSettings = StSneSettings;
+
+export type LearnerName = "st-sne" | "t-sne" | "knn" | "graph";
+
+/** Learners that are given the same `features`, `anchors` and key share their neighbour searches. */
+export const LEARNERS: Readonly<Record<LearnerName, Learner<LearnerSettings>>> = {
+  "st-sne": learnStSne,
+  "t-sne": learnTsne,
+  knn: learnFingerprints,
+  graph: learnGraphInterpolation,
+};
+
+/** These draw a chart with no anchor at all. The others need at least one. */
+export const UNSUPERVISED_LEARNERS: readonly LearnerName[] = ["t-sne"];
