@@ -3,7 +3,9 @@
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { Command, InvalidArgumentError } from "commander";
+import type { DataOptions } from "../dataset/options.js";
 import type * as Commands from "./commands.js";
+import { addDataOptions } from "./data-options.js";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
 
@@ -115,6 +117,13 @@ Writes:
   scene.xml      the scene, with its meshes in meshes/
   links.json     the ends of every link, for bridge/trace_sionna.py`,
 );
+
+addDataOptions(
+  program
+    .command("inspect")
+    .description("list what files of channels hold, and say how they would be read")
+    .argument("<data...>", "files or folders: NumPy, MATLAB, HDF5, CSV, TFRecords, DeepMIMO or path lists"),
+).action(async (paths: string[], options: DataOptions) => (await import("./inspect.js")).inspect(paths, options));
 
 try {
   await program.parseAsync();

@@ -1,0 +1,98 @@
+// From a user's files to a dataset.
+import { InputError } from "../formats/input-error.js";
+import { containerOf, type NamedArray, product, shapeText, type Variable, variableOf } from "../formats/variable.js";
+import { readArrays } from "./arrays.js";
+import type { OpenedDataset } from "./channels.js";
+import { containerAt, openSources } from "./containers.js";
+import { type DataSource, filesOf, type Found, type Inputs, type Reader, type SourceFinder } from "./inputs.js";
+import { ROW_FOR_EACH } from "./join.js";
+import { countOf, positionsInMetres, readPositions, readTimes, timesInSeconds } from "./labels.js";
+import type { OpenOptions } from "./options.js";
+import { flaggedLabels, type LabelKind, seriesNamed } from "./roles.js";
+import { counted } from "./words.js";
+
+/** The formats that have a layout of their own. All else is arrays. */
+const READERS: readonly Reader[] = [];
+
+/** Files that the options name, and those that belong beside the data, come from `find`: by default, from `sources`. */
+export async function openDataset(
+  sources: readonly DataSource[],
+  options: OpenOptions = {},
+  find?: SourceFinder,
+): Promise<OpenedDataset> {
+  if (sources.length === 0) throw new InputError({ file: "data" }, "no file is given.");
+  const files = sources.flatMap(filesOf);
+  find ??= (name) => [...sources, ...files].find((source) => source.name === name);
+  const flagged = {
+    positions: await flaggedVariable("positions", options, find),
+    times: await flaggedVariable("times", options, find),
+  };
+  const inputs: Inputs = { sources, files, options, find, flagged };
+  for (const read of READERS) {
+    const found = await read(inputs);
+    if (found) return labelled(found, inputs);
+  }
+  const { containers, companions } = await openSources(sources);
+  return labelled(readArrays(containers, companions, inputs), inputs);
+}
+
+/** Reads arrays in memory as if they were an .npz file: `datasetOf({ H, positions })`. */
+export function datasetOf(arrays: Readonly<Record<string, NamedArray>>, options: OpenOptions = {}): OpenedDataset {
+  const file = "memory";
+  const variables = Object.entries(arrays).map(([name, array]) => {
+    const needed = product(array.shape) * (array.complex ? 2 : 1);
+    if (ArrayBuffer.isView(array.data) && array.data.length === needed) return variableOf(file, name, array);
+    const shape = `${array.complex ? "complex" : "real"} ${shapeText(array.shape)}`;
+    throw new InputError({ file }, `${name} is ${shape}, so its data must be a typed array of ${needed} numbers.`);
+  });
+  const [positions, times] = [options.positions, options.times].map((name) => name?.replace(/^:?/, ":"));
+  const inputs = { options: { ...options, positions, times }, flagged: {} };
+  return labelled(readArrays([containerOf(file, "arrays", variables)], [], inputs), inputs);
+}
+
+/** The variable that FILE or FILE:variable stands for. */
+async function flaggedVariable(
+  kind: LabelKind,
+  options: OpenOptions,
+  find: SourceFinder,
+): Promise<Variable | undefined> {
+  const flag = options[kind];
+  if (flag === undefined || flag.startsWith(":")) return undefined;
+  const whole = find(flag);
+  if (whole) return flaggedLabels(await containerAt(whole), kind);
+  const colon = flag.lastIndexOf(":");
+  const source = colon > 0 ? find(flag.slice(0, colon)) : undefined;
+  if (!source) throw new InputError({ file: flag }, `there is no such file of ${kind}. Check the path.`);
+  return seriesNamed(await containerAt(source), flag.slice(colon + 1)).parts[0];
+}
+
+function labelled(found: Found, { options, flagged }: Pick<Inputs, "options" | "flagged">): OpenedDataset {
+  const { samples, signals, read, placeOf } = found.channels;
+  const places = flagged.positions ? { ...readPositions(flagged.positions), ...unitOf(found) } : found.positions;
+  const stamps = flagged.times ? readTimes(flagged.times) : found.times;
+  for (const labels of [places, stamps]) {
+    if (!labels || countOf(labels) === samples) continue;
+    const { file, where } = placeOf(0, samples - 1);
+    const counts = `${counted(countOf(labels), "row")}, but there are ${counted(samples, "sample")}`;
+    const problem = `${labels.origin} has ${counts}; the last is ${where} in ${file}.`;
+    throw new InputError({ file: labels.file }, `${problem} ${ROW_FOR_EACH}`);
+  }
+  const metres = places && positionsInMetres(places, options.positionUnit);
+  const seconds = stamps && timesInSeconds(stamps, options.timeUnit);
+  return {
+    samples,
+    signals,
+    read,
+    placeOf,
+    reading: [...found.reading, ...[metres, seconds].flatMap((own) => own?.reading ?? [])],
+    listsUnreached: found.listsUnreached,
+    positions: metres?.positions,
+    timesS: seconds?.timesS,
+    resolved: JSON.parse(JSON.stringify(found.resolved)) as Found["resolved"],
+  };
+}
+
+/** The unit that the format gives the same positions. */
+function unitOf({ positions }: Found): { unit?: string } {
+  return positions?.unit ? { unit: positions.unit } : {};
+}
