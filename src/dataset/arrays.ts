@@ -2,12 +2,14 @@
 import { baseName } from "../formats/byte-source.js";
 import { InputError } from "../formats/input-error.js";
 import { type Container, product, shapeText, type Variable } from "../formats/variable.js";
-import { sideBySide } from "./channels.js";
+import { bandOf, bandText } from "./band.js";
+import { type Channels, sideBySide } from "./channels.js";
 import type { Found, Inputs } from "./inputs.js";
 import { type Joined, joinParts, shareOf } from "./join.js";
 import { countOf, joinLabels, type Labels, readPositions, readTimes, sameLabels } from "./labels.js";
 import type { OpenOptions } from "./options.js";
 import * as roles from "./roles.js";
+import { cirChannels, delaysAmong, isSionna } from "./sionna.js";
 import { counted, listed, originText, signalsText } from "./words.js";
 
 const READ_LABELS = { positions: readPositions, times: readTimes } as const;
@@ -25,7 +27,8 @@ export function readArrays(
   const options = isLeuven ? { axes: ["antennas", "subcarriers"], ...given } : given;
   const named = (kind: roles.LabelKind): Variable[] =>
     flagged[kind] ? [flagged[kind]] : namedInData(all, options[kind]);
-  const taken = [...named("positions"), ...named("times")];
+  const delays = delaysAmong(all.flatMap(({ variables }) => variables));
+  const taken = [...named("positions"), ...named("times"), ...delays];
   const count = flagged.positions && countOf(readPositions(flagged.positions));
   const series = chooseSeries(containers, options, taken, count);
 
@@ -37,18 +40,27 @@ export function readArrays(
     return isShared || options.join === "arrays" ? parts[0] : joinLabels(parts);
   };
   const [positions, times] = [labelsOf("positions"), labelsOf("times")];
-  const joined = series.map(({ parts }, i) =>
-    joinParts(parts, { ...options, expected: shareOf(options.expected, i, series.length) }, positions ?? times),
-  );
+  const [{ parts }] = series;
+  const isCir = series.length === 1 && delays.length === parts.length && !options.axes && parts.every(isSionna);
+  const band = isCir ? bandOf(parts[0].file, options) : undefined;
+  const joined = series.map((own, i) => {
+    const expected = shareOf(options.expected, i, series.length);
+    if (!isCir) return joinParts(own.parts, { ...options, expected }, positions ?? times);
+    const channelsOf = (part: number, axes: readonly string[]): Channels =>
+      cirChannels(parts[part], delays[part], axes, band);
+    return joinParts(parts, { ...options, expected }, positions ?? times, channelsOf);
+  });
   const [{ axes, join }] = joined;
   return {
     channels: sideBySide(joined),
     reading: [
       ...series.flatMap((own, i) => describe(own, joined[i], options, positions ?? times)),
-      ...unusedText(containers[0], series),
+      ...(isCir ? [`These are the paths of Sionna's cir(), with the delays ${originText(delays[0])}.`] : []),
+      ...(band ? [bandText(band)] : []),
+      ...unusedText(containers[0], [...series.flatMap((own) => own.parts), ...taken]),
     ],
-    resolved: { variable: series.map(({ name }) => name), axes, kind: options.kind, join },
-    listsUnreached: false,
+    resolved: { variable: series.map(({ name }) => name), axes, kind: options.kind, join, ...band },
+    listsUnreached: isSionna(parts[0]),
     positions: positions && isLeuven ? { ...positions, unit: "mm" } : positions,
     times,
   };
@@ -138,11 +150,11 @@ function describe({ name, parts }: roles.Series, joined: Joined, options: OpenOp
   return sentences;
 }
 
-function unusedText(container: Container, series: readonly roles.Series[]): string[] {
-  const used = new Set(series.flatMap(({ parts }) => parts));
+function unusedText(container: Container, used: readonly Variable[]): string[] {
+  const usedNames = new Set(used.map(({ name }) => name));
   const unused = roles
     .seriesOf(container.variables)
-    .filter(({ parts }) => !parts.some((part) => used.has(part)) && !roles.isLabel(parts[0]));
+    .filter(({ parts }) => !parts.some((part) => usedNames.has(part.name)) && !roles.isLabel(parts[0]));
   const names = [...unused, ...container.others].map(({ name }) => name);
   return names.length > 0 ? [`Not read as channels: ${listed(names)}.`] : [];
 }

@@ -16,7 +16,12 @@ export interface Joined extends Channels {
 }
 
 /** `labels`, if any, tell how many samples there are. */
-export function joinParts(parts: readonly Variable[], options: OpenOptions, labels?: Labels): Joined {
+export function joinParts(
+  parts: readonly Variable[],
+  options: OpenOptions,
+  labels?: Labels,
+  channelsOf = (part: number, axes: readonly string[]): Channels => arrayChannels(parts[part], axes, options.kind),
+): Joined {
   const [first] = parts;
   const count = labels && countOf(labels);
   const asArrays = count === undefined ? undefined : parts.map((part) => axesOfLength(part, count));
@@ -28,13 +33,13 @@ export function joinParts(parts: readonly Variable[], options: OpenOptions, labe
   if (join === "samples") {
     const axes = inferAxes(first, options, asSamples?.length ? asSamples : differingAxis(parts));
     checkCovariances(first, axes, options);
-    return { ...endToEnd(parts.map((part) => arrayChannels(part, axes, options.kind))), axes, join };
+    return { ...endToEnd(parts.map((_, i) => channelsOf(i, axes))), axes, join };
   }
   const named = parts.map((part, i) => {
     const own = { ...options, expected: shareOf(options.expected, i, parts.length) };
     const axes = inferAxes(part, own, fitsArrays ? asArrays?.[i] : undefined);
     checkCovariances(part, axes, options);
-    return { axes, channels: arrayChannels(part, axes, options.kind) };
+    return { axes, channels: channelsOf(i, axes) };
   });
   return { ...sideBySide(named.map(({ channels }) => channels)), axes: named[0].axes, join };
 }

@@ -4,15 +4,18 @@ import { containerOf, type NamedArray, product, shapeText, type Variable, variab
 import { readArrays } from "./arrays.js";
 import type { OpenedDataset } from "./channels.js";
 import { containerAt, openSources } from "./containers.js";
+import { readDeepMimo, readRenamedDeepMimo } from "./deepmimo.js";
+import { readSounderRecords } from "./dichasus.js";
 import { type DataSource, filesOf, type Found, type Inputs, type Reader, type SourceFinder } from "./inputs.js";
 import { ROW_FOR_EACH } from "./join.js";
 import { countOf, positionsInMetres, readPositions, readTimes, timesInSeconds } from "./labels.js";
 import type { OpenOptions } from "./options.js";
+import { readPathTable, readWisecom } from "./path-files.js";
 import { flaggedLabels, type LabelKind, seriesNamed } from "./roles.js";
 import { counted } from "./words.js";
 
 /** The formats that have a layout of their own. All else is arrays. */
-const READERS: readonly Reader[] = [];
+const READERS: readonly Reader[] = [readSounderRecords, readDeepMimo, readWisecom, readPathTable];
 
 /** Files that the options name, and those that belong beside the data, come from `find`: by default, from `sources`. */
 export async function openDataset(
@@ -33,7 +36,8 @@ export async function openDataset(
     if (found) return labelled(found, inputs);
   }
   const { containers, companions } = await openSources(sources);
-  return labelled(readArrays(containers, companions, inputs), inputs);
+  const renamed = containers.length === 1 ? await readRenamedDeepMimo(containers[0], options) : undefined;
+  return labelled(renamed ?? readArrays(containers, companions, inputs), inputs);
 }
 
 /** Reads arrays in memory as if they were an .npz file: `datasetOf({ H, positions })`. */
@@ -68,6 +72,7 @@ async function flaggedVariable(
 
 function labelled(found: Found, { options, flagged }: Pick<Inputs, "options" | "flagged">): OpenedDataset {
   const { samples, signals, read, placeOf } = found.channels;
+  checkAllApply(found, options);
   const places = flagged.positions ? { ...readPositions(flagged.positions), ...unitOf(found) } : found.positions;
   const stamps = flagged.times ? readTimes(flagged.times) : found.times;
   for (const labels of [places, stamps]) {
@@ -95,4 +100,16 @@ function labelled(found: Found, { options, flagged }: Pick<Inputs, "options" | "
 /** The unit that the format gives the same positions. */
 function unitOf({ positions }: Found): { unit?: string } {
   return positions?.unit ? { unit: positions.unit } : {};
+}
+
+const FOR_EVERY_FORMAT = ["positions", "positionUnit", "times", "timeUnit", "expected", "hints"];
+
+/** A reader lists in `resolved` every option that it takes, even if that has no value. */
+function checkAllApply({ resolved, channels }: Found, options: OpenOptions): void {
+  const [idle] = Object.entries(options).filter(
+    ([key, value]) => value !== undefined && !(key in resolved) && !FOR_EVERY_FORMAT.includes(key),
+  );
+  if (!idle) return;
+  const problem = `--${idle[0]} does not apply to this kind of file. Leave it out; docs/data.md says what each format takes.`;
+  throw new InputError({ file: channels.placeOf(0, 0).file }, problem);
 }

@@ -1,16 +1,18 @@
 // The arrays of Sionna RT's cfr() and cir().
+import type { Batch, Signal } from "../channel/recording.js";
 import { InputError } from "../formats/input-error.js";
-import type { Variable } from "../formats/variable.js";
+import { shapeText, type Variable } from "../formats/variable.js";
+import { offsetsOf } from "../numeric/arrays.js";
+import { arrayChannels } from "./array-channels.js";
+import { addPath, type Band } from "./band.js";
+import { type Channels, evenOffsets } from "./channels.js";
 import { variableText } from "./words.js";
 
-/**
- * Names for [rx, rx_ant, tx, tx_ant, time, frequencies] or [rx, rx_ant, tx, tx_ant, paths, time], if the variable has
- * six such axes. Before them may stand the pair (real, imaginary), or Sionna 0.x's batch of one.
- */
+/** Names for [rx, rx_ant, tx, tx_ant, time, frequencies] or [rx, rx_ant, tx, tx_ant, paths, time]. */
 export function sionnaAxes(variable: Variable, allowed?: readonly (number | "none")[]): string[] | undefined {
+  if (!isSionna(variable)) return undefined;
   const { shape, complex } = variable;
-  const lead = shape.length === 7 && shape[0] === (complex ? 1 : 2) ? [complex ? "snapshots" : "complex"] : [];
-  if (shape.length - lead.length !== 6 || (!complex && lead.length === 0)) return undefined;
+  const lead = shape.length === 7 ? [complex ? "snapshots" : "complex"] : [];
   const [rx, tx] = [lead.length, lead.length + 2];
   const ends = [rx, tx].filter((axis) => allowed?.includes(axis) ?? shape[axis] === Math.max(shape[rx], shape[tx]));
   if (ends.length === 0) return undefined;
@@ -20,4 +22,79 @@ export function sionnaAxes(variable: Variable, allowed?: readonly (number | "non
   const problem = `${variableText(variable)} has as many receivers as transmitters, so either could be the users.`;
   const fix = `Give --axes ${downlink.join(",")} if they receive, or --axes ${uplink.join(",")} if they send.`;
   throw new InputError({ file: variable.file }, `${problem} ${fix}`);
+}
+
+/** Whether a variable has Sionna's six axes. Before them may stand (real, imaginary), or Sionna 0.x's batch of one. */
+export function isSionna({ shape, complex }: Variable): boolean {
+  return shape.length === 7 ? shape[0] === (complex ? 1 : 2) : shape.length === 6 && complex;
+}
+
+/** The delays that cir() gives beside the coefficients. */
+export function delaysAmong(variables: readonly Variable[]): Variable[] {
+  const isDelays = ({ name, complex }: Variable): boolean =>
+    !complex && /(^|[^a-z])(tau|delays?)($|[^a-z])/i.test(name);
+  return variables.some(isSionna) ? variables.filter(isDelays) : [];
+}
+
+/** The paths of cir(), without those that a delay of −1 marks as absent; with a band, their frequency responses. */
+export function cirChannels(a: Variable, tau: Variable, axes: readonly string[], band?: Band): Channels {
+  const [lengths, names] = [a.shape.slice(-6), axes.slice(-6, -1)];
+  const [rx, , tx, , paths, steps] = lengths;
+  const isSynthetic = tau.shape.length < 5;
+  const wanted = isSynthetic ? [rx, tx, paths] : lengths.slice(0, 5);
+  const batch = tau.shape.length - wanted.length;
+  if (tau.shape.join() !== [...(batch === 1 ? [1] : []), ...wanted].join()) {
+    const problem = `${variableText(tau)} does not belong to ${variableText(a)}, which needs ${shapeText(wanted)}.`;
+    throw new InputError({ file: tau.file }, `${problem} Save both from one call of cir().`);
+  }
+  const coefficients = arrayChannels(a, axes, "vectors");
+  const delayAxes = [...(batch === 1 ? ["snapshots"] : []), ...(isSynthetic ? [names[0], names[2], names[4]] : names)];
+  const delays = arrayChannels(tau, delayAxes, "features");
+  const [{ width }] = coefficients.signals;
+  const userAntennas = lengths[names.indexOf("samples") + 1];
+  const [rows, snapshots] = [userAntennas * paths * steps, userAntennas * steps];
+
+  const read = (first: number, end: number): Batch => {
+    const allDelays = delays.read(first, end);
+    return coefficients.read(first, end).map(({ values }, array) => {
+      // The rows run over [samples, user's antennas, paths, time], and the delays over [samples, antennas, user's, paths].
+      const delayOf = (row: number, antenna: number): number => {
+        const [sample, link] = [Math.floor(row / rows), Math.floor((row % rows) / steps)];
+        const at = isSynthetic
+          ? sample * paths + (link % paths)
+          : (sample * width + antenna) * userAntennas * paths + link;
+        return allDelays[array].values[at];
+      };
+      const responses = band && new Float32Array(2 * (end - first) * snapshots * band.subcarriers * width);
+      const counts = new Uint32Array(end - first);
+      let kept = 0;
+      for (let row = 0; row < (end - first) * rows; row++) {
+        const snapshot = Math.floor(row / (paths * steps)) * steps + (row % steps);
+        let isPresent = false;
+        for (let n = 0, at = 2 * row * width; n < width; n++, at += 2) {
+          const delayS = delayOf(row, n);
+          if (delayS < 0) values.fill(0, at, at + 2);
+          if (values[at] === 0 && values[at + 1] === 0) continue;
+          isPresent = true;
+          if (responses)
+            addPath(
+              responses,
+              2 * (snapshot * band.subcarriers * width + n),
+              2 * width,
+              band,
+              [values[at], values[at + 1]],
+              delayS,
+            );
+        }
+        if (!isPresent) continue;
+        values.copyWithin(2 * width * kept++, 2 * width * row, 2 * width * (row + 1));
+        counts[Math.floor(row / rows)]++;
+      }
+      if (responses) return { offsets: evenOffsets(end - first, snapshots * band.subcarriers), values: responses };
+      return { offsets: offsetsOf(counts), values: values.slice(0, 2 * width * kept) };
+    });
+  };
+  const signal: Signal =
+    band && snapshots === 1 ? { kind: "subcarriers", width, rows: band.subcarriers } : { kind: "vectors", width };
+  return { ...coefficients, signals: coefficients.signals.map(() => signal), read };
 }

@@ -26,7 +26,7 @@ export function inflateStart(packed: ByteSource, length: number, what: string): 
   for (let offset = 0; offset < packed.size && filled < length; offset += step) {
     const piece = packed.read(offset, Math.min(step, packed.size - offset));
     try {
-      stream.push(piece, offset + step >= packed.size);
+      stream.push(piece);
     } catch (error) {
       const problem = `${what} cannot be unpacked (${(error as Error).message}).`;
       throw new InputError({ file: packed.name }, `${problem} ${DAMAGED}`);

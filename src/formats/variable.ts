@@ -88,3 +88,7 @@ export function containerOf(file: string, format: string, items: readonly (Varia
   const variables = items.filter((item) => "shape" in item);
   return { file, format, variables, others: items.filter((item) => !("shape" in item)) };
 }
+
+export function emptyVariable(file: string, name: string): Variable {
+  return variableOf(file, name, { data: new Float64Array(), shape: [0, 0] });
+}
