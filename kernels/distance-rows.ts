@@ -1,4 +1,4 @@
-// Squared distances from four query points to every point of a set.
+// Squared distances from one query point, or from four at once, to every point of a set.
 import { addSquaredGap, f32At, i32At, roundUp, setF32 } from "./access";
 import { allocate } from "./arena";
 import { realRow, storeEight } from "./real-matrix";
@@ -21,6 +21,25 @@ export function packPoints(points: usize, dimensions: i32, members: usize, count
     }
   }
   return packed;
+}
+
+/** out [paddedCount] for one point. */
+export function distanceRow(out: usize, point: usize, dimensions: i32, packed: usize, count: i32): void {
+  const blockBytes = usize(dimensions) << 5;
+  const zero = f32x4.splat(0);
+  for (const end = out + (usize(paddedCount(count)) << 2); out < end; out += 64, packed += blockBytes) {
+    // prettier-ignore
+    let sum0 = zero, sum1 = zero, sum2 = zero, sum3 = zero;
+    for (let at = point, last = realRow(point, 1, dimensions); at < last; at += 4, packed += 32) {
+      const value = v128.load32_splat(at);
+      sum0 = addSquaredGap(sum0, v128.load(packed), value);
+      sum1 = addSquaredGap(sum1, v128.load(packed, 16), value);
+      sum2 = addSquaredGap(sum2, v128.load(packed + blockBytes), value);
+      sum3 = addSquaredGap(sum3, v128.load(packed + blockBytes, 16), value);
+    }
+    storeEight(out, sum0, sum1);
+    storeEight(out + 32, sum2, sum3);
+  }
 }
 
 /** out [4, paddedCount] for the next four of the `remaining` rows of `points` that `queries` lists. */

@@ -1,74 +1,156 @@
 // Nearest neighbours. Distances between projections are lower bounds; exact differences decide.
+// In a large set, a query scans only the cells whose centres are nearest to it.
 import { i32At, setF32, setI32 } from "./access";
-import { allocate, arenaTop, releaseTo } from "./arena";
-import { countBelow, distanceRows, packPoints, paddedCount, QUERY_BATCH } from "./distance-rows";
+import { allocate, allocateZeros, arenaTop, releaseTo } from "./arena";
+import { candidate, entryAt, indexOf, popSmallest, selectSmallest, setEntry, siftDown } from "./candidates";
+import { CELL_POINTS, cellCount, homeCell } from "./cells";
+import { countBelow, distanceRow, packPoints, paddedCount } from "./distance-rows";
 import { deriveKey } from "./random";
 import { realRow, squaredDistance } from "./real-matrix";
 
 const INFINITY_BITS = 0x7f800000;
+/** A query picks its cells among this many times as many around its home cell. */
+const SHORTLIST_FACTOR = 4;
 
-// A candidate is one u64: the bits of its squared distance, then its index scrambled by the query's salt.
-// Equal distances thus fall in a different random order for each query.
-function candidate(distanceBits: i32, index: i32, salt: u32): u64 {
-  let bits = (u32(index) ^ salt) * 0x85ebca6b;
-  bits = (bits ^ (bits >> 16)) * 0xc2b2ae35;
-  return (u64(distanceBits) << 32) | u64(bits);
-}
+// The set that is searched.
+let features: usize = 0;
+let length: i32 = 0;
+let projections: usize = 0;
+let axes: i32 = 0;
+let members: usize = 0;
+let memberCount: i32 = 0;
+let centres: usize = 0;
+let poles: usize = 0;
+let thresholds: usize = 0;
 
-function indexOf(entry: u64, salt: u32): i32 {
-  const bits = u32(entry) * 0x7ed1b41d;
-  return i32(((bits ^ (bits >> 16)) * 0xa5cb9243) ^ salt);
-}
-
-function entryAt(list: usize, index: i32): u64 {
-  return load<u64>(list + (usize(index) << 3));
-}
-
-function setEntry(list: usize, index: i32, entry: u64): void {
-  store<u64>(list + (usize(index) << 3), entry);
+/** Names the set for `nearestNeighbours`. The members and the last three come from `splitIntoCells`. */
+export function useMembers(
+  theFeatures: usize,
+  theLength: i32,
+  theProjections: usize,
+  theAxes: i32,
+  theMembers: usize,
+  count: i32,
+  theCentres: usize,
+  thePoles: usize,
+  theThresholds: usize,
+): void {
+  features = theFeatures;
+  length = theLength;
+  projections = theProjections;
+  axes = theAxes;
+  members = theMembers;
+  memberCount = count;
+  centres = theCentres;
+  poles = thePoles;
+  thresholds = theThresholds;
 }
 
 /**
- * For each query, its `wanted` nearest among `members`, itself excluded, nearest first. The search is exact unless
- * more than `budget` members have a bound below the farthest of them.
+ * For each listed row of `queryFeatures`, its `wanted` nearest members, nearest first. A row of the members' own table
+ * never finds itself. At most `budget` members get an exact distance, out of `probes` cells.
  */
 export function nearestNeighbours(
   outIndices: usize,
   outDistances: usize,
-  features: usize,
-  length: i32,
-  projections: usize,
-  axes: i32,
+  queryFeatures: usize,
+  queryProjections: usize,
   queries: usize,
   queryCount: i32,
-  members: usize,
-  memberCount: i32,
   wanted: i32,
   budget: i32,
+  probes: i32,
   tieKey: u32,
 ): void {
   const mark = arenaTop();
-  const width = paddedCount(memberCount);
-  const packed = packPoints(projections, axes, members, memberCount);
-  const bounds = allocate(QUERY_BATCH * width * 4);
-  const heap = allocate((width + 1) * 8);
+  const cells = cellCount(memberCount);
+  probes = min(probes, cells);
+  const shortlistCount = min(SHORTLIST_FACTOR * probes, cells);
+  const isOwnTable = queryFeatures == features;
+  const labels = isOwnTable ? queries : labelByContent(queryProjections, queries, queryCount);
+  const everyCell = allocate(cells * 4);
+  for (let cell = 0; cell < cells; cell++) setI32(everyCell, cell, cell);
+  const packedMembers = packPoints(projections, axes, members, memberCount);
+  const packedCentres = packPoints(centres, axes, everyCell, cells);
+  const shortlist = allocate(shortlistCount * 4);
+  const probed = allocate(probes * 4);
+  const bounds = allocate(probes * CELL_POINTS * 4);
+  const heap = allocate((probes * CELL_POINTS + 1) * 8);
   const best = allocate((wanted + 1) * 8);
+
+  // The queries of one home cell are chained, and follow each other so that their members stay in the cache.
+  const heads = allocateZeros(cells * 4);
+  const links = allocate(queryCount * 4);
   for (let q = 0; q < queryCount; q++) {
-    if (q % QUERY_BATCH == 0) {
-      distanceRows(bounds, projections, axes, queries + (q << 2), queryCount - q, packed, memberCount);
+    const projection = realRow(queryProjections, i32At(queries, q), axes);
+    const home = homeCell(projection, i32At(labels, q), poles, thresholds, cells, axes, tieKey);
+    setI32(links, q, i32At(heads, home));
+    setI32(heads, home, q + 1);
+  }
+
+  for (let home = 0; home < cells; home++) {
+    if (i32At(heads, home) == 0) continue;
+    const homeMark = arenaTop();
+    const homeSalt = deriveKey(tieKey, home);
+    pickCells(shortlist, shortlistCount, realRow(centres, home, axes), packedCentres, everyCell, cells, homeSalt);
+    const packedShortlist = packPoints(centres, axes, shortlist, shortlistCount);
+    for (let q = i32At(heads, home) - 1; q >= 0; q = i32At(links, q) - 1) {
+      const query = i32At(queries, q);
+      const projection = realRow(queryProjections, query, axes);
+      const salt = deriveKey(tieKey, i32At(labels, q));
+      pickCells(probed, probes, projection, packedShortlist, shortlist, shortlistCount, salt);
+      scanCells(bounds, projection, packedMembers, probed, probes);
+      const limit = limitFor(bounds, probes * CELL_POINTS, budget + 1);
+      const size = gatherCandidates(heap, bounds, probed, probes, limit, isOwnTable ? query : -1, salt);
+      rankExactly(best, wanted, heap, size, budget, realRow(queryFeatures, query, length), salt);
+      for (let rank = 0; rank < wanted; rank++) {
+        const entry = entryAt(best, rank);
+        setI32(outIndices, q * wanted + rank, indexOf(entry, salt));
+        setF32(outDistances, q * wanted + rank, Mathf.sqrt(reinterpret<f32>(u32(entry >> 32))));
+      }
     }
-    const query = i32At(queries, q);
-    const salt = deriveKey(tieKey, query);
-    const row = realRow(bounds, q % QUERY_BATCH, width);
-    const size = gatherCandidates(heap, row, width, members, limitFor(row, width, budget + 1), query, salt);
-    rankExactly(best, wanted, heap, size, budget, features, length, query, salt);
-    for (let rank = 0; rank < wanted; rank++) {
-      const entry = entryAt(best, rank);
-      setI32(outIndices, q * wanted + rank, indexOf(entry, salt));
-      setF32(outDistances, q * wanted + rank, Mathf.sqrt(reinterpret<f32>(u32(entry >> 32))));
-    }
+    releaseTo(homeMark);
   }
   releaseTo(mark);
+}
+
+/** A number for each query that owes nothing to its place in the batch. */
+function labelByContent(rows: usize, queries: usize, count: i32): usize {
+  const labels = allocate(count * 4);
+  for (let q = 0; q < count; q++) {
+    let label: u32 = 0;
+    for (let axis = 0; axis < axes; axis++)
+      label = deriveKey(label, i32At(realRow(rows, i32At(queries, q), axes), axis));
+    setI32(labels, q, label);
+  }
+  return labels;
+}
+
+/** The `wanted` of the listed cells whose centres are nearest to a point, in no order. */
+function pickCells(out: usize, wanted: i32, point: usize, packed: usize, cells: usize, count: i32, salt: u32): void {
+  if (wanted == count) {
+    memory.copy(out, cells, count * 4);
+    return;
+  }
+  const mark = arenaTop();
+  const row = allocate(paddedCount(count) * 4);
+  const list = allocate(count * 8);
+  distanceRow(row, point, axes, packed, count);
+  for (let i = 0; i < count; i++) setEntry(list, i, candidate(i32At(row, i), i32At(cells, i), salt));
+  selectSmallest(list, count, wanted);
+  for (let i = 0; i < wanted; i++) setI32(out, i, indexOf(entryAt(list, i), salt));
+  releaseTo(mark);
+}
+
+/** out [count, CELL_POINTS]: the squared distances to the listed cells' members, and infinity past the last member. */
+function scanCells(out: usize, point: usize, packed: usize, cells: usize, count: i32): void {
+  for (let i = 0; i < count; i++) {
+    const first = i32At(cells, i) * CELL_POINTS;
+    const held = min(CELL_POINTS, memberCount - first);
+    const row = realRow(out, i, CELL_POINTS);
+    distanceRow(row, point, axes, realRow(packed, first, axes), held);
+    for (let slot = held; slot < CELL_POINTS; slot++) setI32(row, slot, INFINITY_BITS);
+  }
 }
 
 /** A limit that at least `count` of the row's values lie below, and few more unless they tie. */
@@ -86,15 +168,16 @@ function limitFor(row: usize, width: i32, count: i32): i32 {
 }
 
 /** Fills a min-heap with the members whose bounds lie below the limit. */
-function gatherCandidates(heap: usize, row: usize, width: i32, members: usize, limit: i32, query: i32, salt: u32): i32 {
+function gatherCandidates(heap: usize, row: usize, cells: usize, count: i32, limit: i32, query: i32, salt: u32): i32 {
   const limits = i32x4.splat(limit);
   let size = 0;
-  for (let first = 0; first < width; first += 16) {
+  for (let first = 0; first < count * CELL_POINTS; first += 16) {
     const at = row + (usize(first) << 2);
     const front = i16x8.narrow_i32x4_s(i32x4.gt_s(limits, v128.load(at)), i32x4.gt_s(limits, v128.load(at, 16)));
     const back = i16x8.narrow_i32x4_s(i32x4.gt_s(limits, v128.load(at, 32)), i32x4.gt_s(limits, v128.load(at, 48)));
+    const place = i32At(cells, first / CELL_POINTS) * CELL_POINTS + (first % CELL_POINTS);
     for (let mask = i8x16.bitmask(i8x16.narrow_i16x8_s(front, back)); mask != 0; mask &= mask - 1) {
-      const member = i32At(members, first + ctz(mask));
+      const member = i32At(members, place + ctz(mask));
       setEntry(heap, size, candidate(i32At(row, first + ctz(mask)), member, salt));
       size += i32(member != query);
     }
@@ -104,43 +187,14 @@ function gatherCandidates(heap: usize, row: usize, width: i32, members: usize, l
   return size;
 }
 
-/** The slot after the heap's last must hold the largest u64. */
-function siftDown(heap: usize, size: i32, slot: i32, entry: u64): void {
-  for (let child = 2 * slot + 1; child < size; child = 2 * slot + 1) {
-    child += i32(entryAt(heap, child + 1) < entryAt(heap, child));
-    if (entry <= entryAt(heap, child)) break;
-    setEntry(heap, slot, entryAt(heap, child));
-    slot = child;
-  }
-  setEntry(heap, slot, entry);
-}
-
 /** Takes candidates in the order of their bounds, until no later one can enter the sorted list `best`. */
-function rankExactly(
-  best: usize,
-  wanted: i32,
-  heap: usize,
-  size: i32,
-  budget: i32,
-  features: usize,
-  length: i32,
-  query: i32,
-  salt: u32,
-): void {
-  const own = realRow(features, query, length);
+function rankExactly(best: usize, wanted: i32, heap: usize, size: i32, budget: i32, own: usize, salt: u32): void {
   for (let tried = 0; tried < budget && size > 0; tried++) {
-    const next = entryAt(heap, 0);
+    const next = popSmallest(heap, size--);
     if (tried >= wanted && next > entryAt(best, wanted - 1)) return;
-    const last = entryAt(heap, --size);
-    setEntry(heap, size, u64.MAX_VALUE);
-    siftDown(heap, size, 0, last);
-
     const index = indexOf(next, salt);
-    const exact = candidate(
-      reinterpret<i32>(squaredDistance(own, realRow(features, index, length), length)),
-      index,
-      salt,
-    );
+    const squared = squaredDistance(own, realRow(features, index, length), length);
+    const exact = candidate(reinterpret<i32>(squared), index, salt);
     let slot = min(tried, wanted);
     for (; slot > 0 && entryAt(best, slot - 1) > exact; slot--) setEntry(best, slot, entryAt(best, slot - 1));
     setEntry(best, slot, exact);

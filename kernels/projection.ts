@@ -1,34 +1,30 @@
-// An orthogonal projection on the directions that features mostly take. It can only shorten distances.
-import { allocate, allocateZeros, arenaTop, releaseTo } from "./arena";
+// Orthonormal directions that features mostly take.
+import { allocate, arenaTop, releaseTo } from "./arena";
 import { blendRows, dotReal, multiplyReal, realRow, transposeReal } from "./real-matrix";
 
-const SAMPLES = 256;
 const POWER_ITERATIONS = 2;
 
-/** out [points, axes] = features [points, length] on axes found by subspace iteration over a sample. */
-export function projectOnMainAxes(out: usize, features: usize, points: i32, length: i32, axes: i32): void {
+/** basisColumns [length, axes] by subspace iteration over samples [count, length], which are rescaled in place. */
+export function findMainAxes(basisColumns: usize, samples: usize, count: i32, length: i32, axes: i32): void {
   const mark = arenaTop();
   // Each sample counts alike, or points that only hear a faint skin would get no axis.
-  const samples = allocateZeros(SAMPLES * length * 4);
-  for (let i = 0; i < SAMPLES; i++) {
-    const feature = realRow(features, i32((i64(i) * points) / SAMPLES), length);
-    blendRows(realRow(samples, i, length), 0, feature, inverseNorm(feature, length), length);
+  for (let i = 0; i < count; i++) {
+    const sample = realRow(samples, i, length);
+    blendRows(sample, inverseNorm(sample, length), sample, 0, length);
   }
   const basis = allocate(axes * length * 4);
-  const basisColumns = allocate(axes * length * 4);
-  const scores = allocate(SAMPLES * axes * 4);
-  const weights = allocate(SAMPLES * axes * 4);
-  for (let i = 0; i < axes * SAMPLES; i++) store<f32>(weights + (i << 2), Mathf.sin(f32((i * i) % 10007)));
+  const scores = allocate(count * axes * 4);
+  const weights = allocate(count * axes * 4);
+  for (let i = 0; i < axes * count; i++) store<f32>(weights + (i << 2), Mathf.sin(f32((i * i) % 10007)));
 
   for (let iteration = 0; ; iteration++) {
-    multiplyReal(basis, weights, samples, axes, SAMPLES, length);
+    multiplyReal(basis, weights, samples, axes, count, length);
     orthonormalise(basis, axes, length);
     transposeReal(basisColumns, basis, axes, length);
     if (iteration == POWER_ITERATIONS) break;
-    multiplyReal(scores, samples, basisColumns, SAMPLES, length, axes);
-    transposeReal(weights, scores, SAMPLES, axes);
+    multiplyReal(scores, samples, basisColumns, count, length, axes);
+    transposeReal(weights, scores, count, axes);
   }
-  multiplyReal(out, features, basisColumns, points, length, axes);
   releaseTo(mark);
 }
 

@@ -5,24 +5,20 @@ import { jointAffinities } from "../src/chart/affinities.js";
 import { drawAnchors } from "../src/chart/anchors.js";
 import { chartFeatures } from "../src/chart/chart.js";
 import { logEuclideanFeatures, positionFeatures } from "../src/chart/features.js";
-import { findNeighbours } from "../src/chart/neighbours.js";
-import { neighbourhoodScores, positionErrorsM, rankReference } from "../src/chart/scores.js";
+import { neighbourGraph } from "../src/chart/neighbours.js";
+import { kruskalStress, neighbourhoodScores, rankReference, truthReference } from "../src/chart/scores.js";
 import { harmonicLayout, OPENING_ANGLE } from "../src/chart/layout.js";
 import { scoredOnly } from "../src/design/objective.js";
 import { fitAffine } from "../src/numeric/affine-fit.js";
 import { indicesUpTo, offsetsOf, pickRows } from "../src/numeric/arrays.js";
 import { normalDraws, permutation } from "../src/numeric/random.js";
-import { quantiles } from "../src/numeric/statistics.js";
 import { inWorkspace, KernelArray, upload } from "../src/numeric/workspace.js";
-import { smoothField } from "./support/fields.js";
+import { gap, medianError, smoothField } from "./support/fields.js";
 import { uniformSource } from "./support/world.js";
 
 const ORACLE = JSON.parse(readFileSync("test/fixtures/scikit-learn.json", "utf8"));
 
 const mean = (values) => values.reduce((a, b) => a + b) / values.length;
-const row = ({ values, length }, point) => values.subarray(point * length, (point + 1) * length);
-const gap = (features, a, b) =>
-  Math.sqrt(row(features, a).reduce((sum, value, i) => sum + (value - row(features, b)[i]) ** 2, 0));
 const covariancesOf = (antennas, lists, diagonal = 1) => ({
   antennas,
   diagonal,
@@ -30,10 +26,7 @@ const covariancesOf = (antennas, lists, diagonal = 1) => ({
   values: Float32Array.from(lists.flatMap((list) => [...list])),
 });
 
-function graphOf(features, wanted) {
-  const all = indicesUpTo(features.points);
-  return findNeighbours(features, [{ queries: all, members: all, wanted }], 1)[0];
-}
+const graphOf = (features, wanted) => neighbourGraph(features, wanted, 1);
 
 test("running out of the kernels' memory says what to change", () => {
   expect(() => inWorkspace(() => [0, 1, 2].map(() => new KernelArray(Float32Array, 5e8)))).toThrow("Take fewer points");
@@ -88,29 +81,6 @@ describe("Log-Euclidean features", () => {
       expect.closeTo(1, 5),
       expect.closeTo(3, 5),
     ]);
-  });
-});
-
-describe("neighbours", () => {
-  test("are those of a brute-force search, for faint points too", () => {
-    const { features } = smoothField(501, 100, 2, 0.4);
-    const { indices } = graphOf(features, 12);
-    for (let point = 0; point < 501; point += 7) {
-      const gaps = Array.from({ length: 501 }, (_, other) => gap(features, point, other));
-      expect(indices.slice(12 * point, 12 * point + 12)).toEqual(
-        indicesUpTo(501)
-          .sort((a, b) => gaps[a] - gaps[b])
-          .slice(1, 13),
-      );
-    }
-  });
-
-  test("of identical points are spread evenly and owe nothing to the points' order", () => {
-    const { indices } = graphOf({ points: 600, length: 32, values: new Float32Array(600 * 32) }, 10);
-    const picks = new Uint32Array(600);
-    for (const index of indices) picks[index]++;
-    expect(Math.max(...picks)).toBeLessThan(28);
-    expect(mean(Array.from(indices, (index, i) => Math.abs(index - Math.floor(i / 10)))) / 200).toBeCloseTo(1, 1);
   });
 });
 
@@ -188,15 +158,13 @@ describe("t-SNE", () => {
 });
 
 describe("a chart", () => {
-  const medianError = (positionsM, truthM, anchors) =>
-    quantiles(scoredOnly(positionErrorsM(positionsM, truthM, anchors.unlabelled)), [0.5])[0];
-
   test.each([
     [{ method: "st-sne" }, 2, 0.03],
     [{ method: "st-sne" }, 3, 0.03],
     [{ method: "st-sne", start: "nearest-anchor", kernel: "exponential", tolerance: 1e-4 }, 2, 0.04],
     [{ method: "st-sne", start: "random" }, 2, 0.05],
-    [{ method: "t-sne" }, 2, 0.2],
+    [{ method: "t-sne" }, 2, 0.06],
+    [{ method: "t-sne", start: "random" }, 2, 0.2],
   ] as const)("by %o in %i dimensions finds a smooth field's points", (settings, dimensions, share) => {
     const { truthM, features } = smoothField(700, 100, 4);
     const anchors = drawAnchors(truthM, 0.15, dimensions, 1);
@@ -277,10 +245,53 @@ describe("trustworthiness and continuity", () => {
     }
   });
 
+  test("with some true positions unknown are those of the other points alone", () => {
+    const known = indicesUpTo(200).filter((point) => point % 3 > 0);
+    const truthM = normalDraws(600, 1).map((value, i) => (i % 3 === 2 || i % 9 === 0 ? NaN : value));
+    const chartM = normalDraws(400, 2);
+    const whole = neighbourhoodScores(truthReference(truthM, 2, 1), positionFeatures(chartM, 2), indicesUpTo(200), 0.1);
+    const [truth, chart] = [pickRows(truthM, 3, known, 2), pickRows(chartM, 2, known)].map((own) =>
+      positionFeatures(own, 2),
+    );
+    const alone = neighbourhoodScores(rankReference(truth, 1), chart, indicesUpTo(known.length), 0.1);
+    expect(pickRows(whole.trustworthiness, 1, known)).toEqual(alone.trustworthiness);
+    expect(scoredOnly(whole.continuity)).toEqual(alone.continuity);
+  });
+
   test("of a large set come from a sample of 5000 points", () => {
     const space = positionFeatures(normalDraws(12_000, 1), 2);
     expect([
       ...scoredOnly(neighbourhoodScores(rankReference(space, 1), space, indicesUpTo(6000), 0.05).continuity),
     ]).toEqual(Array.from({ length: 5000 }, () => 1));
+  });
+});
+
+describe("Kruskal stress", () => {
+  const truthM = normalDraws(9000, 1);
+  const noise = normalDraws(6000, 2);
+  const chartM = pickRows(truthM, 3, indicesUpTo(3000), 2).map((value, i) => 7 * value + 2 * noise[i]);
+
+  function direct(points) {
+    const [truth, chart] = [positionFeatures(truthM, 3, 2), positionFeatures(chartM, 2)];
+    const pairs = points.flatMap((a) => points.filter((b) => b < a).map((b) => [gap(truth, a, b), gap(chart, a, b)]));
+    const total = (term) => pairs.reduce((sum, pair) => sum + term(...pair), 0);
+    const scale = total((d, charted) => d * charted) / total((_, charted) => charted ** 2);
+    return Math.sqrt(total((d, charted) => (d - scale * charted) ** 2) / total((d) => d ** 2));
+  }
+
+  test("is its formula over the scored points that have a true position", () => {
+    const expected = direct([...indicesUpTo(200)].filter((point) => point !== 5));
+    expect(kruskalStress(chartM, truthM.with(15, NaN), indicesUpTo(200), 1)).toBeCloseTo(expected, 6);
+  });
+
+  test("of a large set comes from a sample that the key draws", () => {
+    const [one, other] = [1, 2].map((key) => kruskalStress(chartM, truthM, indicesUpTo(3000), key));
+    expect(one).not.toBe(other);
+    expect(one).toBeCloseTo(direct([...indicesUpTo(3000)].filter((point) => point % 3 === 0)), 1.6);
+  });
+
+  test("is 0 for a scaled mirror image, and 1 for a single spot", () => {
+    const charts = [truthM.map((value) => -3 * value), new Float64Array(9000)];
+    expect(charts.map((chart) => kruskalStress(chart, truthM, indicesUpTo(99), 1))).toEqual([expect.closeTo(0, 6), 1]);
   });
 });

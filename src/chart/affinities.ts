@@ -1,6 +1,7 @@
 import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
 import type { Space } from "./learner.js";
-import { neighbourGraph, type Neighbours } from "./neighbours.js";
+import type { Neighbours } from "./neighbours.js";
+import { fusedNeighbours } from "./time-fusion.js";
 
 /** The joint probabilities p of Eq. (11) in compressed rows, each padded to a multiple of 4 with weightless edges. */
 export interface Affinities {
@@ -32,13 +33,13 @@ export function neighbourhoodOf(
 }
 
 export function affinitiesOf(
-  { features }: Space,
+  space: Space,
   method: keyof typeof DEFAULT_PERPLEXITY,
   settings: AffinitySettings,
   key: number,
 ): Affinities {
-  const { perplexity, neighbours } = neighbourhoodOf({ ...settings, method }, features.points);
-  return jointAffinities(neighbourGraph(features, neighbours, key), perplexity, settings.kernel ?? "gaussian");
+  const { perplexity, neighbours } = neighbourhoodOf({ ...settings, method }, space.features.points);
+  return jointAffinities(fusedNeighbours(space, neighbours, key), perplexity, settings.kernel ?? "gaussian");
 }
 
 export function jointAffinities(neighbours: Neighbours, perplexity: number, shape: AffinityKernel): Affinities {

@@ -17,6 +17,17 @@ export interface Descent {
 export const OPENING_ANGLE = 0.8;
 const STEPS_BETWEEN_CHECKS = 10;
 
+/** For a start that already has the right shape. */
+export function steadyDescent(points: number, iterations: number): Descent {
+  return {
+    iterations,
+    learningRate: points / 4,
+    momentum: { initial: 0.8, final: 0.8, switchAt: 0 },
+    exaggeration: { factor: 1, iterations: 0 },
+    tolerance: 0,
+  };
+}
+
 export function descentOf(settings: Partial<Descent>, defaults: Descent): Descent {
   return {
     iterations: settings.iterations ?? defaults.iterations,

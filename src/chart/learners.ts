@@ -1,13 +1,16 @@
+import { learnAutoencoder } from "./autoencoder.js";
 import { learnFingerprints } from "./fingerprint.js";
 import { learnGraphInterpolation } from "./graph-interpolation.js";
+import { type IsomapSettings, learnIsomap } from "./isomap.js";
 import type { Learner } from "./learner.js";
+import { learnSiamese, type SiameseSettings } from "./siamese.js";
 import { learnStSne, type StSneSettings } from "./st-sne.js";
 import { learnTsne } from "./tsne.js";
 
 /** Each learner reads the settings that concern it. docs/learners.md lists them. */
-export type LearnerSettings = StSneSettings;
+export type LearnerSettings = StSneSettings & IsomapSettings & SiameseSettings;
 
-export type LearnerName = "st-sne" | "t-sne" | "knn" | "graph";
+export type LearnerName = "st-sne" | "t-sne" | "knn" | "graph" | "isomap" | "autoencoder" | "siamese";
 
 /** Learners that are given the same `features`, `anchors` and key share their neighbour searches. */
 export const LEARNERS: Readonly<Record<LearnerName, Learner<LearnerSettings>>> = {
@@ -15,7 +18,10 @@ export const LEARNERS: Readonly<Record<LearnerName, Learner<LearnerSettings>>> =
   "t-sne": learnTsne,
   knn: learnFingerprints,
   graph: learnGraphInterpolation,
+  isomap: learnIsomap,
+  autoencoder: learnAutoencoder,
+  siamese: learnSiamese,
 };
 
 /** These draw a chart with no anchor at all. The others need at least one. */
-export const UNSUPERVISED_LEARNERS: readonly LearnerName[] = ["t-sne"];
+export const UNSUPERVISED_LEARNERS: readonly LearnerName[] = ["t-sne", "isomap", "autoencoder", "siamese"];

@@ -6,14 +6,12 @@ import { affinitiesOf } from "./affinities.js";
 import type { Anchors } from "./anchors.js";
 import { positionFeatures } from "./features.js";
 import { fingerprintM } from "./fingerprint.js";
-import { descentOf, harmonicLayout, moveUnlabelled, optimiseLayout } from "./layout.js";
+import { descentOf, harmonicLayout, moveUnlabelled, optimiseLayout, steadyDescent } from "./layout.js";
 import type { Placer, Space } from "./learner.js";
 import { neighbourGraph } from "./neighbours.js";
 import type { TsneSettings } from "./tsne.js";
 
 export interface StSneSettings extends TsneSettings {
-  /** Where St-SNE's unlabelled points begin. Default: `harmonic`. */
-  readonly start?: "harmonic" | "nearest-anchor" | "random";
   /** The width of St-SNE's Student-t kernel in Eq. (10). Default: half the spacing of the points. */
   readonly kernelWidthM?: number;
 }
@@ -22,13 +20,7 @@ export function learnStSne(space: Space, settings: StSneSettings, key: number): 
   const { features, dimensions } = space;
   const affinities = affinitiesOf(space, "st-sne", settings, key);
   const start = settings.start ?? "harmonic";
-  const descent = descentOf(settings, {
-    iterations: start === "harmonic" ? 100 : 750,
-    learningRate: features.points / 4,
-    momentum: { initial: 0.8, final: 0.8, switchAt: 0 },
-    exaggeration: { factor: 1, iterations: 0 },
-    tolerance: 0,
-  });
+  const descent = descentOf(settings, steadyDescent(features.points, start === "harmonic" ? 100 : 750));
   return (anchors) => {
     const guessM =
       start === "random"
