@@ -51,3 +51,8 @@ export function sumLanes(lanes: v128): f32 {
   const pairs = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
   return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
 }
+
+/** a / b, and 0 in the lanes that have nothing left to solve. */
+export function ratio(a: v128, b: v128): v128 {
+  return v128.and(f32x4.div(a, b), f32x4.gt(b, f32x4.splat(1e-30)));
+}

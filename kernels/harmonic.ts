@@ -1,5 +1,5 @@
 // The harmonic solution on a graph: each free point at the weighted mean of its neighbours, with anchors held.
-import { addProduct, f32At, i32At, setF32, setVector, vectorAt } from "./access";
+import { addProduct, f32At, i32At, ratio, setF32, setVector, vectorAt } from "./access";
 import { allocate, allocateZeros, arenaTop, releaseTo } from "./arena";
 
 // A faint pull towards the first guess settles the parts of the graph that hold no anchor.
@@ -66,11 +66,6 @@ export function solveHarmonic(
     energy = nextEnergy;
   }
   releaseTo(mark);
-}
-
-/** a / b, and 0 in the lanes that have nothing left to solve. */
-function ratio(a: v128, b: v128): v128 {
-  return v128.and(f32x4.div(a, b), f32x4.gt(b, f32x4.splat(1e-30)));
 }
 
 /** Σⱼ wᵢⱼ·(xᵢ − xⱼ) */

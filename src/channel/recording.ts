@@ -27,6 +27,8 @@ export interface SignalRows {
   readonly offsets: Uint32Array;
   /** [rows, width], as (re, im) unless they are features. The array holds nothing else, so it is cheap to send. */
   readonly values: Float32Array | Float64Array;
+  /** Noise power that adds to the diagonal of each covariance, where the rows hold the signal alone. */
+  readonly diagonal?: number;
 }
 
 /** Consecutive samples: an entry for each signal. */

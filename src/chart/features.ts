@@ -1,7 +1,8 @@
 import { sum } from "d3-array";
 import type { Covariances } from "../channel/covariance.js";
-import { columnMeans, indicesUpTo, pickRows } from "../numeric/arrays.js";
-import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
+import { columnMeans, indicesUpTo, pickRows, sharableBuffer } from "../numeric/arrays.js";
+import { matrixLength, spectraOf } from "../channel/spectra.js";
+import { logEuclidean } from "./covariance-views.js";
 
 /** One vector for each point. The Euclidean distance between two is their dissimilarity. */
 export interface Features {
@@ -12,36 +13,43 @@ export interface Features {
   readonly values: Float32Array;
 }
 
-export function featureLength(antennas: number): number {
-  return antennas * 8 * Math.ceil(antennas / 8);
+/** Tables of the same points side by side, padded with zeros to a multiple of 8. The parts may have any length. */
+export function joinColumns(parts: readonly Features[]): Features {
+  const { points } = parts[0];
+  const length = 8 * Math.ceil(sum(parts, (part) => part.length) / 8);
+  if (parts.length === 1 && parts[0].length === length) return parts[0];
+  const values = new Float32Array(sharableBuffer(4 * points * length));
+  let first = 0;
+  for (const part of parts) {
+    for (let point = 0; point < points; point++) values.set(featuresOf(part, point), point * length + first);
+    first += part.length;
+  }
+  return { points, length, values };
 }
 
-/**
- * Features whose distance is the Log-Euclidean one of Eq. (8). Stations share no phase, so their covariances are the
- * blocks of one matrix. `floor`, in noise powers, is added to each diagonal before the logarithm.
- */
+export function featuresOf({ length, values }: Features, point: number): Float32Array {
+  return values.subarray(point * length, (point + 1) * length);
+}
+
+export function pickPoints(features: Features, points: ArrayLike<number>): Features {
+  const { length } = features;
+  const values = new Float32Array(points.length * length);
+  for (let i = 0; i < points.length; i++) values.set(featuresOf(features, points[i]), i * length);
+  return { points: points.length, length, values };
+}
+
+/** The paper's features of simulated covariances. `floor`, in noise powers, is added to each diagonal. */
 export function logEuclideanFeatures(byStation: readonly Covariances[], floor: number = 0): Features {
-  const points = byStation[0].offsets.length - 1;
-  const length = sum(byStation, ({ antennas }) => featureLength(antennas));
-  return inWorkspace((kernel) => {
-    const out = new KernelArray(Float32Array, points * length);
-    let first = 0;
-    for (const { antennas, offsets, values, diagonal } of byStation) {
-      inWorkspace(() =>
-        kernel.logFeatures(
-          out.addressOf(first),
-          length,
-          upload(values),
-          upload(offsets),
-          points,
-          antennas,
-          diagonal + floor,
-        ),
-      );
-      first += featureLength(antennas);
-    }
-    return { points, length, values: out.copy() };
-  });
+  return joinColumns(
+    byStation.map((own) => ({
+      points: own.offsets.length - 1,
+      length: matrixLength(own.antennas),
+      values: logEuclidean(spectraOf({ kind: "vectors", width: own.antennas }, own), {
+        floor,
+        unit: own.diagonal + floor || 1,
+      }),
+    })),
+  );
 }
 
 /** The first `dimensions` coordinates of positions [points, width], centred so that single precision holds them. */

@@ -1,5 +1,5 @@
 import { columnMeans } from "./arrays.js";
-import { inWorkspace, KernelArray, upload } from "./workspace.js";
+import { type Eigenpair, symmetricEigen } from "./eigen.js";
 
 /**
  * The affine map that takes the points `from` closest to the points `to` in least squares, both [points, dimensions].
@@ -16,7 +16,7 @@ export function fitAffine(
     axis.reduce((sum, weight, i) => sum + weight * (points[first + i] - fromMean[i]), 0);
 
   // Along its principal axes the regression splits into one slope for each.
-  const terms = principalAxes(from, fromMean).map(({ axis, sumOfSquares }) => {
+  const terms = principalAxes(from, fromMean).map(({ vector: axis, value: sumOfSquares }) => {
     const slopes = new Float64Array(dimensions);
     for (let first = 0; first < from.length; first += dimensions) {
       const score = along(from, first, axis) / sumOfSquares;
@@ -31,22 +31,13 @@ export function fitAffine(
     });
 }
 
-function principalAxes(points: Float64Array, means: Float64Array): { axis: number[]; sumOfSquares: number }[] {
+function principalAxes(points: Float64Array, means: Float64Array): Eigenpair[] {
   const size = means.length;
-  const scatter = new Float64Array(2 * size * size);
+  const scatter = new Float64Array(size * size);
   points.forEach((value, index) => {
     const i = index % size;
-    for (let j = 0; j < size; j++)
-      scatter[2 * (i * size + j)] += (value - means[i]) * (points[index - i + j] - means[j]);
+    for (let j = 0; j < size; j++) scatter[i * size + j] += (value - means[i]) * (points[index - i + j] - means[j]);
   });
-  return inWorkspace((kernel) => {
-    const values = new KernelArray(Float64Array, size);
-    const vectors = new KernelArray(Float64Array, scatter.length);
-    kernel.hermitianEigen(upload(scatter), size, values.address, vectors.address);
-    const largest = Math.max(...values.view());
-    return Array.from(values.view(), (sumOfSquares, k) => ({
-      axis: Array.from(means, (_, i) => vectors.view()[2 * (k * size + i)]),
-      sumOfSquares,
-    })).filter(({ sumOfSquares }) => sumOfSquares > 1e-12 * largest);
-  });
+  const pairs = symmetricEigen(scatter, size);
+  return pairs.filter(({ value }) => value > 1e-12 * pairs[0].value);
 }

@@ -3,7 +3,7 @@ import { sum } from "d3-array";
 import { antennaCount } from "../channel/station.js";
 import { neighbourhoodOf } from "../chart/affinities.js";
 import { anchorCount } from "../chart/anchors.js";
-import { featureLength } from "../chart/features.js";
+import { matrixLength } from "../channel/spectra.js";
 import { FINGERPRINT_ANCHORS } from "../chart/fingerprint.js";
 import { combinationCount, type SearchMethod } from "../design/search.js";
 import { chartMethod } from "./evaluate.js";
@@ -27,7 +27,7 @@ export function checkFeasible(site: Site): void {
   if (points < FEWEST_POINTS)
     refuse(document, pointsKey, `but a chart needs at least ${FEWEST_POINTS} points, not ${points}. Add more.`);
   const antennas = stations.map(antennaCount);
-  const mostPoints = Math.floor(LIMITS.covarianceEntries / sum(antennas, featureLength));
+  const mostPoints = Math.floor(LIMITS.covarianceEntries / sum(antennas, matrixLength));
   if (points > mostPoints)
     refuse(
       document,

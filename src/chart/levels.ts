@@ -1,0 +1,74 @@
+// What a signal's features are measured against. These are learnt once, so that new samples get the same features.
+import { deviation, extent, mean, min, range, sum } from "d3-array";
+import { type Spectra, valuesOf } from "../channel/spectra.js";
+import { quantiles } from "../numeric/statistics.js";
+
+/** Powers, in the covariances' own unit. */
+export interface PowerLevels {
+  /** The largest eigenvalue that noise alone gives; 0 where no noise shows. */
+  readonly noiseEdge: number;
+  /** The weakest power above that edge that counts. */
+  readonly faintest: number;
+  /** Added to the diagonal before a plain logarithm. */
+  readonly floor: number;
+  /** The eigenvalue whose plain logarithm is 0. */
+  readonly unit: number;
+  /** The lowest and highest trace. */
+  readonly span: readonly [number, number];
+}
+
+/** For each column of a table of features. */
+export interface ColumnLevels {
+  readonly means: readonly number[];
+  readonly spreads: readonly number[];
+  /** The smallest positive value, where no value is negative and hardly any is 0. */
+  readonly least?: number;
+}
+
+export type Levels = PowerLevels | ColumnLevels;
+
+/** Without noise, powers count down to this share of a sample's (−30 dB). */
+const DYNAMIC_RANGE = 1e-3;
+/** The weaker half of the eigenvalues is noise if it spans less than this factor. */
+const FLAT_SPECTRUM = 4;
+
+export function powerLevelsOf(spectra: Spectra, floor?: number): PowerLevels {
+  const { antennas, diagonal } = spectra;
+  const samples = range(spectra.offsets.length - 1).map((sample) => valuesOf(spectra, sample));
+  const powers = samples.map((values) => sum(values));
+  const [weak, usual] = powers.some(Boolean) ? quantiles(powers.filter(Boolean), [0.02, 0.5]) : [1, 1];
+  const noise = diagonal > 0 ? { power: diagonal, edge: diagonal } : noiseOf(samples, antennas);
+  const added = floor ?? noise?.power ?? DYNAMIC_RANGE * usual;
+  return {
+    noiseEdge: noise?.edge ?? 0,
+    faintest: noise && noise.edge > noise.power * (1 + 1e-6) ? noise.edge - noise.power : DYNAMIC_RANGE * weak,
+    floor: added,
+    unit: diagonal + added || (noise?.power ?? usual),
+    span: extent(powers, (power) => power + antennas * diagonal) as [number, number],
+  };
+}
+
+/**
+ * Eigenvalues of sampled noise lie between σ²·(1 ∓ √(antennas / snapshots))², by Marchenko and Pastur. So the middle
+ * and the lowest one give the highest, and the number of snapshots need not be known.
+ */
+function noiseOf(samples: readonly Float64Array[], antennas: number): { power: number; edge: number } | undefined {
+  if (antennas < 4) return undefined;
+  const [lowest, middle] = [antennas - 1, Math.floor(antennas / 2)].map((rank) => {
+    const values = samples.map((own) => own[rank] ?? 0);
+    return quantiles(values, [0.1, 0.5, 0.9]);
+  });
+  // Noise is flat across eigenvalues, and the same in every sample.
+  if (!(middle[1] < FLAT_SPECTRUM * lowest[1] && lowest[2] < FLAT_SPECTRUM * lowest[0])) return undefined;
+  return { power: middle[1], edge: (2 * Math.sqrt(middle[1]) - Math.sqrt(lowest[0])) ** 2 };
+}
+
+export function columnLevelsOf(values: Float32Array | Float64Array, width: number): ColumnLevels {
+  const columns = range(width).map((column) => range(column, values.length, width).map((at) => values[at]));
+  const positive = values.filter((value) => value > 0);
+  return {
+    means: columns.map((column) => mean(column)!),
+    spreads: columns.map((column) => deviation(column) ?? 0),
+    least: min(values)! >= 0 && positive.length > 0.95 * values.length ? min(positive) : undefined,
+  };
+}

@@ -1,0 +1,137 @@
+// A view is one way to turn samples into features. docs/charting.md describes each.
+import { mean, sum } from "d3-array";
+import { sampleCount } from "../channel/batches.js";
+import { type DelayWindow, delayWindowOf, hasDelays, windowLength } from "../channel/delay-window.js";
+import type { Batch, Signal } from "../channel/recording.js";
+import { matrixLength, type Spectra, spectraOf } from "../channel/spectra.js";
+import * as fromCovariance from "./covariance-views.js";
+import { angleDelay, angleDelayLength, delayProfile, onCircle } from "./delay-views.js";
+import { type Features, joinColumns } from "./features.js";
+import { type ColumnLevels, columnLevelsOf, type Levels, type PowerLevels, powerLevelsOf } from "./levels.js";
+import { remembered } from "./remembered.js";
+
+/** A batch, and what its rows are. */
+export interface Samples {
+  readonly signals: readonly Signal[];
+  readonly batch: Batch;
+}
+
+interface View {
+  /** How many features it takes from one of the signals; 0 if it has no use for that one. */
+  lengthOf(signals: readonly Signal[], index: number, levels: Levels): number;
+  /** [samples, length] */
+  of(samples: Samples, index: number, levels: Levels): Float32Array;
+}
+
+function spectra({ signals, batch }: Samples, index: number): Spectra {
+  return remembered([batch[index]], "spectra", () => spectraOf(signals[index], batch[index]));
+}
+
+function delays({ signals, batch }: Samples, index: number): DelayWindow {
+  return remembered([batch[index]], "delays", () => delayWindowOf(signals[index], batch[index]));
+}
+
+function ofCovariances(
+  features: (spectra: Spectra, levels: PowerLevels) => Float32Array,
+  lengthOf: (antennas: number) => number = matrixLength,
+): View {
+  return {
+    lengthOf: (signals, index) => (signals[index].kind === "features" ? 0 : lengthOf(signals[index].width)),
+    of: (samples, index, levels) => features(spectra(samples, index), levels as PowerLevels),
+  };
+}
+
+function ofDelays(
+  features: (window: DelayWindow) => Float32Array,
+  lengthOf: (antennas: number, taps: number) => number,
+): View {
+  return {
+    lengthOf: (signals, index) =>
+      hasDelays(signals[index]) ? lengthOf(signals[index].width, windowLength(signals[index])) : 0,
+    of: (samples, index) => features(delays(samples, index)),
+  };
+}
+
+function ofTables(
+  convertWith: (levels: ColumnLevels) => (value: number, column: number) => number,
+  suits: (levels: ColumnLevels) => boolean = () => true,
+): View {
+  return {
+    lengthOf: (signals, index, levels) =>
+      signals[index].kind === "features" && suits(levels as ColumnLevels) ? signals[index].width : 0,
+    of: ({ signals, batch }, index, levels) => {
+      const [{ values }, { width }] = [batch[index], signals[index]];
+      const convert = convertWith(levels as ColumnLevels);
+      return new Float32Array(values.length).map((_, at) => convert(values[at], at % width));
+    },
+  };
+}
+
+const VIEWS = {
+  "log-euclidean": ofCovariances(fromCovariance.logEuclidean),
+  "noise-aware": ofCovariances(fromCovariance.noiseAware),
+  shape: ofCovariances(fromCovariance.shape),
+  amplitudes: ofCovariances(fromCovariance.amplitudes),
+  correlation: ofCovariances(fromCovariance.correlation),
+  eigenvalues: ofCovariances(fromCovariance.eigenvalues, () => fromCovariance.LEADING_EIGENVALUES),
+  magnitudes: ofCovariances(fromCovariance.magnitudes, (antennas) => antennas),
+  "log-magnitudes": ofCovariances(fromCovariance.logMagnitudes, (antennas) => antennas),
+  "angle-delay": ofDelays(angleDelay, angleDelayLength),
+  "delay-profile": ofDelays(delayProfile, (_, taps) => taps),
+  delays: ofDelays(
+    ({ meanDelays }) => onCircle(meanDelays),
+    () => 2,
+  ),
+  "delay-gaps": {
+    lengthOf: (signals, index) => (index > 0 && hasDelays(signals[index - 1]) && hasDelays(signals[index]) ? 2 : 0),
+    of: (samples, index) => {
+      const earlier = delays(samples, index - 1).meanDelays;
+      return onCircle(delays(samples, index).meanDelays.map((delay, sample) => delay - earlier[sample]));
+    },
+  },
+  values: ofTables(({ means, spreads }) => {
+    const spread = mean(spreads) || 1;
+    return (value, column) => (value - means[column]) / spread;
+  }),
+  standardised: ofTables(
+    ({ means, spreads }) =>
+      (value, column) =>
+        (value - means[column]) / (spreads[column] || Infinity),
+  ),
+  logarithms: ofTables(
+    ({ least }) =>
+      (value) =>
+        Math.log(Math.max(1, value / least!)),
+    ({ least }) => least !== undefined,
+  ),
+} satisfies Record<string, View>;
+
+export type ViewName = keyof typeof VIEWS;
+
+export const VIEW_NAMES = Object.keys(VIEWS) as [ViewName, ...ViewName[]];
+
+/** `floor`, if given, is added to each covariance's diagonal before a plain logarithm. */
+export function levelsOf(samples: Samples, floor?: number): Levels[] {
+  return samples.signals.map(({ kind, width }, index) =>
+    kind === "features"
+      ? columnLevelsOf(samples.batch[index].values, width)
+      : powerLevelsOf(spectra(samples, index), floor),
+  );
+}
+
+/** 0 if the view has no use for any of the signals. */
+export function viewLength(name: ViewName, signals: readonly Signal[], levels: readonly Levels[]): number {
+  return 8 * Math.ceil(sum(levels, (own, index) => VIEWS[name].lengthOf(signals, index, own)) / 8);
+}
+
+/** The signals' features side by side: their squared distances add, as arrays that share no phase need. */
+export function viewOf(name: ViewName, samples: Samples, levels: readonly Levels[]): Features {
+  const view: View = VIEWS[name];
+  const points = sampleCount(samples.batch);
+  return joinColumns(
+    levels.flatMap((own, index) => {
+      const length = view.lengthOf(samples.signals, index, own);
+      return length > 0 ? [{ points, length, values: view.of(samples, index, own) }] : [];
+    }),
+  );
+}
