@@ -78,16 +78,20 @@ test("the true positions of unlabelled points never reach the chart", async () =
   const scrambledM = truthM.slice();
   for (const point of drawAnchors(truthM, 0.15, 2, streamKey(7, "anchors")).unlabelled)
     scrambledM.set([point, -point, 1], 3 * point);
-  const [honest, scrambled] = [truthM, scrambledM].map((own) =>
-    evaluateDraw({
-      ...site.document.settings,
-      neighbourShare: 0.05,
-      channels: channelsOf([null, null]),
-      truthM: own,
-      drawKey: 7,
-    }),
+  const [honest, scrambled] = await Promise.all(
+    [truthM, scrambledM].map((own) =>
+      evaluateDraw({
+        ...site.document.settings,
+        neighbourShare: 0.05,
+        channels: channelsOf([null, null]),
+        truthM: own,
+        drawKey: 7,
+        effort: "locator",
+      }),
+    ),
   );
   expect(scrambled.positionsM).toEqual(honest.positionsM);
+  expect(scrambled.locator).toEqual(honest.locator);
   expect(scrambled.scores.error).not.toEqual(honest.scores.error);
 });
 

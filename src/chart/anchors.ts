@@ -1,4 +1,4 @@
-import { pickRows } from "../numeric/arrays.js";
+import { concatenated, indicesUpTo, pickRows, putRows } from "../numeric/arrays.js";
 import { permutation } from "../numeric/random.js";
 import type { Neighbours } from "./neighbours.js";
 
@@ -17,17 +17,46 @@ export function anchorCount(points: number, share: number): number {
   return Math.round(points * share);
 }
 
-/** Labels a random share of the points [points, 3]. */
-export function drawAnchors(positionsM: Float64Array, share: number, dimensions: 2 | 3, key: number): Anchors {
-  const order = permutation(positionsM.length / 3, key);
-  const count = anchorCount(order.length, share);
-  const indices = order.slice(0, count).sort();
+/** The points whose rows of `positionsM` [points, 3] are known, which is not NaN. */
+export function knownPoints(positionsM: Float64Array): Int32Array {
+  return indicesUpTo(positionsM.length / 3).filter((point) => !Number.isNaN(positionsM[3 * point]));
+}
+
+/** Labels the listed points with their rows of `positionsM` [points, 3]. */
+export function anchorsAt(positionsM: Float64Array, labelled: Int32Array, dimensions: 2 | 3): Anchors {
+  const indices = labelled.toSorted();
+  const isAnchor = new Set(indices);
   return {
     dimensions,
     indices,
     positionsM: pickRows(positionsM, 3, indices, dimensions),
-    unlabelled: order.slice(count).sort(),
+    unlabelled: indicesUpTo(positionsM.length / 3).filter((point) => !isAnchor.has(point)),
   };
+}
+
+/** Labels a random share of the known points [points, 3]. Under one key, a larger share includes a smaller one. */
+export function drawAnchors(positionsM: Float64Array, share: number, dimensions: 2 | 3, key: number): Anchors {
+  const known = knownPoints(positionsM);
+  const order = permutation(known.length, key).map((place) => known[place]);
+  return anchorsAt(positionsM, order.slice(0, anchorCount(known.length, share)), dimensions);
+}
+
+/** The same anchors, with the listed points made unlabelled. */
+export function withoutAnchors(anchors: Anchors, hidden: Int32Array): Anchors {
+  const { dimensions, indices, positionsM, unlabelled } = anchors;
+  const isHidden = new Set(hidden);
+  const kept = indicesUpTo(indices.length).filter((place) => !isHidden.has(indices[place]));
+  return {
+    dimensions,
+    indices: kept.map((place) => indices[place]),
+    positionsM: pickRows(positionsM, dimensions, kept),
+    unlabelled: concatenated([unlabelled, hidden]).toSorted(),
+  };
+}
+
+/** [points, dimensions], with 0 for the unlabelled points. */
+export function anchorsInPlace({ dimensions, indices, positionsM, unlabelled }: Anchors): Float64Array {
+  return putRows(new Float64Array((indices.length + unlabelled.length) * dimensions), indices, positionsM);
 }
 
 /**
@@ -35,11 +64,8 @@ export function drawAnchors(positionsM: Float64Array, share: number, dimensions:
  * weighted by inverse distance. Gives [points, dimensions], with the anchors at their own positions.
  */
 export function placeAtNearestAnchors(anchors: Anchors, nearest: Neighbours, count: number): Float64Array {
-  const { dimensions, indices, unlabelled } = anchors;
-  const placed = new Float64Array((indices.length + unlabelled.length) * dimensions);
-  indices.forEach((point, i) =>
-    placed.set(anchors.positionsM.subarray(i * dimensions, (i + 1) * dimensions), point * dimensions),
-  );
+  const { dimensions, unlabelled } = anchors;
+  const placed = anchorsInPlace(anchors);
   unlabelled.forEach((point, query) => {
     const first = query * nearest.width;
     // Anchors that match exactly share all the weight.

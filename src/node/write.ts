@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { InputError } from "../formats/input-error.js";
+import { writeLocator } from "../locator/locator-file.js";
 import { withPool } from "../parallel/pool.js";
 import { coverageFiles, pointFiles } from "../report/data-files.js";
 import { type DrawnFigure, type Figure, STUDY_FIGURES } from "../report/figure.js";
@@ -25,6 +26,7 @@ export const STUDY_OUTPUTS: OutputKind = {
     "results.json",
     "points.csv",
     "points.geojson",
+    "locator.npz",
     ...STUDY_FIGURES.flatMap((name) => [`figures/${name}.svg`, `figures/${name}.png`]),
   ],
 };
@@ -63,6 +65,7 @@ export async function writeStudy(
   const files = new Map([
     ...figureFiles(figures, "figures/"),
     ...pointFiles(study),
+    ["locator.npz", writeLocator(study.locator)],
     ["report.html", reportPage({ ...study, results }, figures)],
     ["results.json", `${JSON.stringify(results, undefined, 2)}\n`],
   ]);

@@ -36,3 +36,25 @@ export function columnMeans(table: Float64Array, width: number): Float64Array {
   table.forEach((value, index) => (means[index % width] += (value * width) / table.length));
   return means;
 }
+
+/** Writes `values` [rows, width] into the listed rows of a table, and gives that table. */
+export function putRows(table: Float64Array, rows: Int32Array, values: Float64Array): Float64Array {
+  const width = values.length / rows.length;
+  rows.forEach((row, i) => table.set(values.subarray(i * width, (i + 1) * width), row * width));
+  return table;
+}
+
+export function concatenated<Values extends Int32Array | Float32Array | Float64Array>(
+  parts: readonly Values[],
+): Values {
+  if (parts.length === 1) return parts[0];
+  const offsets = offsetsOf(parts.map(({ length }) => length));
+  const whole = new (parts[0].constructor as new (length: number) => Values)(offsets[parts.length]);
+  parts.forEach((part, i) => whole.set(part, offsets[i]));
+  return whole;
+}
+
+/** Up to `most` of the values, evenly spread. */
+export function spreadOut(values: Int32Array, most: number): Int32Array {
+  return values.length <= most ? values : indicesUpTo(most).map((i) => values[Math.floor((i * values.length) / most)]);
+}

@@ -24,6 +24,15 @@ export function serveTasks(tasks: TaskSet): void {
   workerpool.worker(Object.fromEntries(served));
 }
 
+/** Runs the tasks on this thread, one after another, so that only one holds memory at a time. */
+export function inlinePool<Tasks extends TaskSet>(tasks: Tasks): Pool<Tasks> {
+  let last: Promise<unknown> = Promise.resolve();
+  return {
+    threads: 1,
+    run: (name, input, onSteps) => (last = last.then(() => tasks[name](input, onSteps ?? (() => undefined)))) as never,
+  };
+}
+
 /**
  * Lends `work` a pool of workers that run `script`, and ends them afterwards. One thread needs no worker, and gets
  * the tasks from `loadTasks`. A task carries all its input, so its result cannot depend on which worker ran it.
@@ -36,14 +45,7 @@ export async function withPool<Tasks extends TaskSet, Result>(
   const threads = wanted ?? workerpool.cpus;
   if (!(Number.isInteger(threads) && threads >= 1))
     throw new RangeError(`threads is ${wanted}, but it must be a whole number from 1 up.`);
-  if (threads === 1) {
-    const tasks = await source.loadTasks();
-    return work({
-      threads,
-      run: (name, input, onSteps) =>
-        Promise.resolve().then(() => tasks[name](input, onSteps ?? (() => undefined)) as never),
-    });
-  }
+  if (threads === 1) return work(inlinePool(await source.loadTasks()));
   // Two workers start while the first task is being prepared. The parent's flags, such as --eval, would break them.
   const pool = workerpool.pool(source.script, {
     minWorkers: 2,

@@ -1,9 +1,11 @@
 // One configuration on one draw: channels → covariances → features → chart → scores.
-import { type Measurement, measureCovariances } from "../channel/covariance.js";
+import { recordingOf } from "../channel/batches.js";
+import { type Covariances, type Measurement, measureCovariances } from "../channel/covariance.js";
 import type { PathVectors } from "../channel/path-vectors.js";
+import type { Signal } from "../channel/recording.js";
 import { drawAnchors } from "../chart/anchors.js";
-import { chartFeatures } from "../chart/chart.js";
-import { logEuclideanFeatures, positionFeatures } from "../chart/features.js";
+import { positionFeatures } from "../chart/features.js";
+import { fingerprintM } from "../chart/fingerprint.js";
 import {
   neighbourhoodScores,
   type PointScores,
@@ -11,6 +13,12 @@ import {
   rankReference,
   type RankReference,
 } from "../chart/scores.js";
+import { scoreAnchorShares, type ShareScore } from "../locator/anchor-shares.js";
+import { mapRecording } from "../locator/extract.js";
+import { type Comparison, type Effort, fitChart } from "../locator/fit.js";
+import type { Locator } from "../locator/locator.js";
+import { locatorTasks } from "../locator/tasks.js";
+import { inlinePool } from "../parallel/pool.js";
 import { streamKey } from "../numeric/random.js";
 import { fromDb } from "../numeric/units.js";
 import type { Scenario } from "./schema.js";
@@ -27,6 +35,7 @@ export interface EvaluationInput {
   readonly reference?: RankReference;
   /** Names the draw. Configurations that share it meet the same anchors and the same noise. */
   readonly drawKey: number;
+  readonly effort: Effort;
 }
 
 export interface Evaluation {
@@ -36,31 +45,26 @@ export interface Evaluation {
   readonly scores: PointScores;
   /** The error of 3-nearest-anchor fingerprinting. */
   readonly fingerprintErrorsM: Float64Array;
+  readonly comparison: Comparison;
+  /** These two come with the effort `locator`. */
+  readonly locator?: Locator;
+  readonly anchorShares?: readonly ShareScore[];
 }
 
-export function chartMethod({ method }: Scenario["chart"]): "st-sne" | "t-sne" {
-  return method === "auto" ? "st-sne" : method;
-}
-
-export function evaluateDraw({
-  channels,
-  truthM,
-  measurement,
-  chart,
-  neighbourShare,
-  reference,
-  drawKey,
-}: EvaluationInput): Evaluation {
+export async function evaluateDraw(input: EvaluationInput): Promise<Evaluation> {
+  const { channels, truthM, measurement, chart: settings, neighbourShare, reference, drawKey, effort } = input;
+  const pool = inlinePool(locatorTasks);
   const covariances = measureCovariances(channels, measurement, streamKey(drawKey, "measurement"));
-  const features = logEuclideanFeatures(covariances, chart.floorDb === undefined ? 0 : fromDb(chart.floorDb));
-  const anchors = drawAnchors(truthM, chart.anchors, chart.dimensions, streamKey(drawKey, "anchors"));
-  const settings = { ...chart, method: chartMethod(chart) };
-  const { positionsM, fingerprintM } = chartFeatures(features, anchors, settings, streamKey(drawKey, "chart"));
-  if (!positionsM.every(Number.isFinite)) throw new Error("The chart diverged. Lower chart.learningRate.");
+  const floor = settings.floorDb === undefined ? 0 : fromDb(settings.floorDb);
+  const recording = await mapRecording(recordingOf(covariances), { settings, floor }, pool);
+  const anchors = drawAnchors(truthM, settings.anchors, settings.dimensions, streamKey(drawKey, "anchors"));
+  const job = { recording, anchors, settings, effort, key: streamKey(drawKey, "chart") };
+  const { positionsM, comparison, locator } = await fitChart(job, pool);
 
+  const [plain] = recording.tables;
   const neighbourhoods = neighbourhoodScores(
-    reference ?? rankReference(features, streamKey(drawKey, "ranks")),
-    positionFeatures(positionsM, chart.dimensions),
+    reference ?? rankReference(plain, streamKey(drawKey, "ranks")),
+    positionFeatures(positionsM, settings.dimensions),
     anchors.unlabelled,
     neighbourShare,
   );
@@ -68,6 +72,14 @@ export function evaluateDraw({
     anchors: anchors.indices,
     positionsM,
     scores: { error: positionErrorsM(positionsM, truthM, anchors.unlabelled), ...neighbourhoods },
-    fingerprintErrorsM: positionErrorsM(fingerprintM, truthM, anchors.unlabelled),
+    fingerprintErrorsM: positionErrorsM(fingerprintM(plain, anchors, job.key), truthM, anchors.unlabelled),
+    comparison,
+    locator: locator && { ...locator, map: { ...locator.map, signals: covariances.map(asMatrix) } },
+    anchorShares: locator && (await scoreAnchorShares(job, comparison, truthM, pool)),
   };
+}
+
+/** Users bring a station's covariances as matrices, not in the square-root form. */
+function asMatrix({ antennas }: Covariances): Signal {
+  return { kind: "covariance", width: antennas, rows: antennas };
 }

@@ -6,7 +6,6 @@ import { anchorCount } from "../chart/anchors.js";
 import { matrixLength } from "../channel/spectra.js";
 import { FINGERPRINT_ANCHORS } from "../chart/fingerprint.js";
 import { combinationCount, type SearchMethod } from "../design/search.js";
-import { chartMethod } from "./evaluate.js";
 import { LIMITS } from "./limits.js";
 import { refuse } from "./scenario.js";
 import type { Site } from "./site.js";
@@ -40,7 +39,10 @@ export function checkFeasible(site: Site): void {
     const why = `which labels ${anchors} of ${points} points. Label at least ${FINGERPRINT_ANCHORS}, and leave some to score.`;
     refuse(document, ["chart", "anchors"], why);
   }
-  const { perplexity, neighbours } = neighbourhoodOf({ ...chart, method: chartMethod(chart) }, points);
+  const { perplexity, neighbours } = neighbourhoodOf(
+    { ...chart, method: chart.method === "t-sne" ? "t-sne" : "st-sne" },
+    points,
+  );
   if (perplexity >= neighbours) {
     const why = `but a perplexity of ${perplexity} needs more than the ${neighbours} neighbours that each point has.`;
     refuse(document, ["chart", "perplexity"], `${why} Lower it, or use more points or neighbours.`);

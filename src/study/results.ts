@@ -1,6 +1,10 @@
 // What a study finds. `Results` is the content of results.json; docs/outputs.md describes it.
 import type { Gain, Objective } from "../design/objective.js";
 import type { Combination, SearchMethod } from "../design/search.js";
+import type { ShareScore } from "../locator/anchor-shares.js";
+import type { Comparison as Makeup } from "../locator/fit.js";
+import type { Locator } from "../locator/locator.js";
+import type { Method } from "../locator/settings.js";
 import type { Estimate } from "../numeric/statistics.js";
 import type { SceneSummary } from "../scene/surroundings.js";
 import type { Slope } from "../skin/profile.js";
@@ -61,7 +65,7 @@ export interface Assumptions extends Readonly<Scenario["propagation"]> {
   readonly fades: number | null;
   readonly powerErrorDb: number;
   readonly covariance: "paths" | "coherent";
-  readonly method: "st-sne" | "t-sne";
+  readonly method: Method;
   readonly anchors: number;
   readonly freshDraws: number;
   readonly seed: number;
@@ -76,6 +80,9 @@ export interface Results {
   /** Skins, counted from 1, whose face no station reaches. */
   readonly unreachedSkins: readonly number[];
   readonly configurations: readonly ConfigurationResult[];
+  /** These two are of the first fresh draw of the winner, or of `none` if there is no skin. */
+  readonly comparison: Makeup;
+  readonly anchorShares: readonly ShareScore[];
   readonly search?: SearchResult;
   readonly sweep?: readonly SweepEntry[];
   readonly timingsS: Readonly<Record<string, number>>;
@@ -96,6 +103,8 @@ export interface ConfigurationDetail {
 export interface Study {
   readonly results: Results;
   readonly coverage: Coverage;
+  /** From the draw that `results.comparison` describes. It takes covariances in units of the noise power. */
+  readonly locator: Locator;
   /** In the order of `results.configurations`, without the realistic ones. */
   readonly details: readonly ConfigurationDetail[];
   /** The lowest and highest curve values over the sweep. */

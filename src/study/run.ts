@@ -1,6 +1,5 @@
 import { MIRROR } from "../skin/profile.js";
 import { feedDirection, prepareChannels, type Profiles } from "./channels.js";
-import { chartMethod } from "./evaluate.js";
 import { checkFeasible } from "./feasibility.js";
 import type { SitePaths } from "./paths-file.js";
 import { type Stage, Stages } from "./progress.js";
@@ -43,7 +42,7 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
       ? undefined
       : await stage("search", (workshop) =>
           sweepCodebooks(coverage, objectiveOf(coverage), (profiles) =>
-            evaluate(testbed, profiles, workshop, "search"),
+            evaluate(testbed, profiles, workshop, "screen", "search"),
           ),
         );
     const configurations = configurationsOf(skins, sweep);
@@ -53,8 +52,10 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
       ? await stage("realistic", (workshop) => rescore(testbed, compared, workshop))
       : [];
 
+    const kept = scored[configurations.findIndex((own) => own.kept)].detail.evaluations[0];
     return {
       coverage,
+      locator: kept.locator!,
       envelope: sweep?.envelope,
       details: scored.map(({ detail }) => detail),
       results: {
@@ -65,6 +66,8 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
         points: countPoints(coverage),
         unreachedSkins: skins.flatMap((_, skin) => (feedDirection(coverage, skin) ? [] : [skin + 1])),
         configurations: [...scored, ...rescored].map(({ result }) => result),
+        comparison: kept.comparison,
+        anchorShares: kept.anchorShares!,
         search: sweep?.search,
         sweep: sweep?.entries,
         timingsS: stages.timingsS,
@@ -77,13 +80,13 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
 /** `none` comes first. */
 function configurationsOf(skins: readonly Skin[], sweep: Sweep | undefined): Configuration[] {
   const noSkin: Profiles = skins.map(() => null);
-  if (skins.length === 0) return [{ name: "none", profiles: noSkin }];
+  if (skins.length === 0) return [{ name: "none", profiles: noSkin, kept: true }];
   const chosen = sweep?.best ?? skins.map(({ codebook }) => codebook[0]);
   const singles = sweep?.bestSingles ?? chosen.map((slope, skin) => noSkin.with(skin, slope));
   return [
     { name: "none", profiles: noSkin },
     { name: "specular", profiles: skins.map(() => MIRROR) },
-    { name: sweep ? "best" : "designed", profiles: chosen },
+    { name: sweep ? "best" : "designed", profiles: chosen, kept: true },
     ...(skins.length > 1 ? singles.map((profiles, skin) => ({ name: `skin-${skin + 1}`, profiles })) : []),
   ];
 }
@@ -126,7 +129,7 @@ function assumptionsOf({ document }: Site, importedPaths: boolean): Assumptions 
     fades: ideal || measurement.covariance === "coherent" ? null : measurement.fades,
     powerErrorDb: ideal ? 0 : measurement.powerErrorDb,
     covariance: measurement.covariance,
-    method: chartMethod(chart),
+    method: chart.method,
     anchors: chart.anchors,
     freshDraws: search.freshDraws,
     seed,

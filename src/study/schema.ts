@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { PATTERN_NAMES, type Polarisation, SLANTS_RAD } from "../channel/station.js";
 import { METRICS } from "../chart/scores.js";
+import { COVARIANCE_VIEWS, METHODS, WEIGHTINGS } from "../locator/names.js";
 import { LIMITS } from "./limits.js";
 
 const count = (least: number, most: number): z.ZodInt => z.int().min(least).max(most);
@@ -172,7 +173,19 @@ const iterations = count(0, 100_000);
 const inertia = z.number().min(0).lt(1);
 
 const chart = z.strictObject({
-  method: z.enum(["auto", "st-sne", "t-sne"]).default("auto").describe("How positions are learnt. auto is st-sne."),
+  method: z
+    .enum(METHODS)
+    .default("auto")
+    .describe("How positions are learnt. auto compares learners on the anchors, and blends the best."),
+  features: z
+    .array(z.enum(COVARIANCE_VIEWS))
+    .min(1)
+    .optional()
+    .describe("What the learner sees. By default log-euclidean, and for auto all that help."),
+  weighting: z
+    .enum(WEIGHTINGS)
+    .optional()
+    .describe("How directions in feature space count. By default none; auto tries each."),
   anchors: z
     .number()
     .positive()

@@ -2,15 +2,9 @@
 import { mean, range, transpose } from "d3-array";
 import { type Metric, METRICS } from "../chart/scores.js";
 import { costQuantiles, costSign, type Objective, scoredOnly } from "../design/objective.js";
+import { type ErrorSummary, errorSummary } from "../locator/errors.js";
 import { quantiles } from "../numeric/statistics.js";
 import type { Evaluation } from "./evaluate.js";
-
-export interface ErrorSummary {
-  readonly mean: number;
-  readonly p50: number;
-  readonly p90: number;
-  readonly p95: number;
-}
 
 /** The low end matters for a score where 1 is best. */
 export interface LowQuantiles {
@@ -28,7 +22,7 @@ export interface ScoreSummary {
   /** The mean. */
   readonly continuity: number;
   readonly continuityQuantiles: LowQuantiles;
-  /** 3-nearest-anchor fingerprinting on the same features and anchors. */
+  /** 3-nearest-anchor fingerprinting with the same anchors, on plain Log-Euclidean features. */
   readonly knnErrorM: ErrorSummary;
   /** The scenario's quantile of its metric, in that metric's own unit. */
   readonly objective: number;
@@ -65,11 +59,6 @@ export function summarise(
     knnErrorM: errorSummary(kept(evaluation.fingerprintErrorsM)),
     objective: costSign(objective.metric) * cost,
   };
-}
-
-function errorSummary(errorsM: Float64Array): ErrorSummary {
-  const [p50, p90, p95] = quantiles(errorsM, [0.5, 0.9, 0.95]);
-  return { mean: mean(errorsM)!, p50, p90, p95 };
 }
 
 function lowQuantiles(scores: Float64Array): LowQuantiles {

@@ -3,6 +3,7 @@ import { range } from "d3-array";
 import { positionFeatures } from "../chart/features.js";
 import type { RankReference } from "../chart/scores.js";
 import { costSign, type Objective, pairedGain } from "../design/objective.js";
+import type { Effort } from "../locator/fit.js";
 import { streamKey } from "../numeric/random.js";
 import { estimate } from "../numeric/statistics.js";
 import { bestSnr, type Channels, type Profiles } from "./channels.js";
@@ -15,6 +16,8 @@ import { type Coverage, VISIBILITIES, type Workshop } from "./trace.js";
 export interface Configuration {
   readonly name: string;
   readonly profiles: Profiles;
+  /** Whether its first draw also makes a locator. */
+  readonly kept?: boolean;
 }
 
 /** A traced site whose channels are ready for any of the profiles in play. */
@@ -44,6 +47,7 @@ export function evaluate(
   { coverage, channelsOf, reference }: Testbed,
   profiles: Profiles,
   { pool, counter }: Workshop,
+  effort: Effort,
   ...draw: (string | number)[]
 ): Promise<Evaluation> {
   const { document, users } = coverage.site;
@@ -58,6 +62,7 @@ export function evaluate(
       neighbourShare: scores.neighbourShare,
       reference,
       drawKey,
+      effort,
     }),
   );
 }
@@ -72,8 +77,12 @@ export async function validate(
   const objective = objectiveOf(testbed.coverage);
   const draws = range(site.document.settings.search.freshDraws);
   const evaluations = await Promise.all(
-    configurations.map(({ profiles }) =>
-      Promise.all(draws.map((draw) => evaluate(testbed, profiles, workshop, "fresh", draw))),
+    configurations.map(({ profiles, kept }) =>
+      Promise.all(
+        draws.map((draw) =>
+          evaluate(testbed, profiles, workshop, kept && draw === 0 ? "locator" : "chart", "fresh", draw),
+        ),
+      ),
     ),
   );
   const summaries = evaluations.map((own) => own.map((evaluation) => summarise(evaluation, objective)!));

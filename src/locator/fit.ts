@@ -1,0 +1,151 @@
+// From features and a few known positions to a position for every point, and a locator for new ones.
+import { greatestIndex, range, sum } from "d3-array";
+import { type Anchors, anchorsInPlace, withoutAnchors } from "../chart/anchors.js";
+import { pickPoints } from "../chart/features.js";
+import { project } from "../chart/linear-maps.js";
+import type { ViewName } from "../chart/views.js";
+import { concatenated, indicesUpTo, pickRows, putRows } from "../numeric/arrays.js";
+import { permutation, streamKey } from "../numeric/random.js";
+import { type Atlas, fitRadiusModel, placerAmong, type RadiusModel } from "./atlas.js";
+import { blendedM, chooseBlend } from "./blend.js";
+import { type ErrorSummary, errorSummary, gapsM } from "./errors.js";
+import type { MappedRecording } from "./extract.js";
+import { joinViews, type ViewWeight, weighViews } from "./fusion.js";
+import type { Locator } from "./locator.js";
+import { candidateRecipes, type ChartSettings, type Recipe, usualRecipe } from "./settings.js";
+import type { LocatorPool } from "./tasks.js";
+import { runTrials, type Trial } from "./trials.js";
+
+/** `screen` charts by the usual recipe; `chart` lets `auto` compare recipes; `locator` also calibrates a locator. */
+export type Effort = "screen" | "chart" | "locator";
+
+export interface FitJob {
+  readonly recording: MappedRecording;
+  readonly timesS?: Float64Array;
+  readonly anchors: Anchors;
+  readonly settings: ChartSettings;
+  readonly effort: Effort;
+  /** For the effort `screen`, in place of the usual one. */
+  readonly recipe?: Recipe;
+  readonly key: number;
+}
+
+/** What the chart is made of, and how each part did on anchors that were held out. */
+export interface Comparison {
+  readonly views: readonly (Omit<ViewWeight, "factor"> & { readonly name: ViewName })[];
+  readonly recipes: readonly (Recipe & { readonly share: number; readonly errorM?: ErrorSummary })[];
+  readonly heldOut: number;
+  readonly errorM?: ErrorSummary;
+}
+
+export interface Fit {
+  /** [points, dimensions] */
+  readonly positionsM: Float64Array;
+  readonly comparison: Comparison;
+  /** The anchors that were held out together, and [held out, dimensions] where the chart then put them. */
+  readonly folds: readonly Int32Array[];
+  readonly heldOutM: Float64Array;
+  readonly locator?: Locator;
+}
+
+/** Folds are tried until this many anchors have been held out. */
+const ENOUGH_HELD_OUT = 250;
+const LARGEST_FOLD = 2000;
+
+/** Only the anchors' positions reach this, so nothing else can steer a choice. */
+export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
+  const { recording, timesS, anchors, settings, effort, key } = job;
+  const { dimensions } = anchors;
+  const first = Math.min(1, recording.tables.length - 1);
+  const [views, tables] = [recording.map.views.slice(first), recording.tables.slice(first)];
+  const weights = weighViews(tables, anchors, key);
+  const factors = weights.map(({ factor }) => factor);
+  const joined = joinViews(tables, factors);
+
+  const compares = settings.method === "auto" && effort !== "screen" && anchors.indices.length > 0;
+  const recipes = compares
+    ? candidateRecipes(settings, timesS !== undefined)
+    : [job.recipe ?? usualRecipe(settings, anchors.indices.length > 0, timesS !== undefined)];
+  const folds = compares || effort === "locator" ? foldsOf(anchors.indices, streamKey(key, "folds")) : [];
+  const anchorSets = [anchors, ...folds.map((fold) => withoutAnchors(anchors, fold))];
+  const [whole, ...tried] = await runTrials({ joined, timesS, recipes, anchorSets, settings, key }, pool);
+
+  const ofFolds = (positionsOf: (fold: number) => Float64Array): Float64Array =>
+    concatenated([new Float64Array(), ...folds.map((fold, i) => pickRows(positionsOf(i), dimensions, fold))]);
+  const givenM = anchorsInPlace(anchors);
+  const truthM = ofFolds(() => givenM);
+  const candidatesM = recipes.map((_, recipe) => ofFolds((fold) => tried[fold][recipe].positionsM));
+  const shares = compares ? chooseBlend(candidatesM, truthM, dimensions) : [1];
+  const blendOf = (trials: readonly Trial[]): Float64Array =>
+    blendedM(
+      trials.map(({ positionsM }) => positionsM),
+      shares,
+    );
+  const errorOf = (placedM: Float64Array): ErrorSummary | undefined =>
+    folds.length > 0 ? errorSummary(gapsM(placedM, truthM, dimensions)) : undefined;
+
+  const heldOutM = blendedM(candidatesM, shares);
+  const fit = {
+    positionsM: blendOf(whole),
+    folds,
+    heldOutM,
+    comparison: {
+      views: weights.map(({ share, errorM }, i) => ({ name: views[i].name, share, errorM })),
+      recipes: recipes.map((recipe, i) => ({ ...recipe, share: shares[i], errorM: errorOf(candidatesM[i]) })),
+      heldOut: truthM.length / dimensions,
+      errorM: errorOf(heldOutM),
+    },
+  };
+  if (effort !== "locator") return fit;
+
+  // New points are placed under the weighting that has most of the blend.
+  const leading = greatestIndex(recipes, ({ weighting }) =>
+    sum(recipes, (own, i) => (own.weighting === weighting ? shares[i] : 0)),
+  )!;
+  const atlasOf = (trials: readonly Trial[], { indices, positionsM }: Anchors): Atlas => {
+    const { projection } = trials[leading];
+    const features = projection ? project(joined, projection) : joined;
+    return { features, dimensions, positionsM: putRows(blendOf(trials), indices, positionsM), anchors: indices };
+  };
+  const locator = {
+    map: { ...recording.map, views },
+    factors,
+    projection: whole[leading].projection,
+    atlas: atlasOf(whole, anchors),
+    radius: calibrate(folds, (fold) => atlasOf(tried[fold], anchorSets[fold + 1]), truthM),
+  };
+  return { ...fit, locator };
+}
+
+function foldsOf(anchors: Int32Array, key: number): Int32Array[] {
+  const order = permutation(anchors.length, key).map((place) => anchors[place]);
+  // A fold's chart has fewer anchors and so larger errors. Small sets can afford small folds.
+  const size = Math.min(LARGEST_FOLD, Math.ceil(anchors.length / (anchors.length < 200 ? 10 : 5)));
+  return range(0, Math.min(anchors.length, ENOUGH_HELD_OUT), size || 1).map((start) =>
+    order.slice(start, start + size),
+  );
+}
+
+/** Locates each fold as if it were new, with an atlas that was made without its positions and lacks its points. */
+function calibrate(
+  folds: readonly Int32Array[],
+  atlasOf: (fold: number) => Atlas,
+  truthM: Float64Array,
+): RadiusModel | undefined {
+  if (folds.length === 0) return undefined;
+  const placements = folds.map((fold, i) => {
+    const { features, dimensions, positionsM, anchors } = atlasOf(i);
+    const [isHeldOut, isAnchor] = [new Set(fold), new Set(anchors)];
+    const kept = indicesUpTo(features.points).filter((point) => !isHeldOut.has(point));
+    return placerAmong({
+      features: pickPoints(features, kept),
+      dimensions,
+      positionsM: pickRows(positionsM, dimensions, kept),
+      anchors: indicesUpTo(kept.length).filter((place) => isAnchor.has(kept[place])),
+    })(pickPoints(features, fold));
+  });
+  const [positionsM, scatterM, novelty] = (["positionsM", "scatterM", "novelty"] as const).map((name) =>
+    concatenated(placements.map((placement) => placement[name])),
+  );
+  return fitRadiusModel({ scatterM, novelty }, gapsM(positionsM, truthM, truthM.length / scatterM.length));
+}
