@@ -1,76 +1,98 @@
 // Kriging among a point's nearest neighbours: kernel regression with the kernel −‖a − b‖ᵖ and an unknown mean.
 // With p = 2 its weights are those that best rebuild the point from its neighbours.
-import { f32At, i32At, roundUp, setF32 } from "./access";
+import { addProduct, f32At, i32At, roundUp, setF32, setVector, vectorAt } from "./access";
 import { allocate, allocateZeros, arenaTop, releaseTo } from "./arena";
-import { blendRows, dotReal, realRow } from "./real-matrix";
+import { blendRows, multiplyReal, realRow } from "./real-matrix";
 
-// The fit in hand. Rows of `factor` hold `stride` numbers.
+// The fit in hand. Rows over the neighbours hold `stride` numbers.
 let width = 0;
 let stride = 0;
 let gaps: usize = 0;
+let gapColumns: usize = 0;
 let squares: usize = 0;
+let variances: usize = 0;
 let factor: usize = 0;
-let spare: usize = 0;
 
 function prepare(neighbours: i32, length: i32): void {
   width = neighbours;
   stride = roundUp(neighbours, 8);
   gaps = allocate(usize(width) * usize(length) * 4);
-  squares = allocate(stride * 4);
+  gapColumns = allocateZeros(usize(stride) * usize(length) * 4);
+  squares = allocateZeros(stride * 4);
+  variances = allocate(stride * 4);
   factor = allocate(width * stride * 4);
-  spare = allocate(stride * 4);
 }
 
 /** dᵖ from d², for p = 2 or 1.5. */
-function variogram(squared: f32, linear: bool): f32 {
+function variogram(squared: v128, linear: bool): v128 {
   if (linear) return squared;
-  const distance = Mathf.sqrt(max(squared, 0));
-  return distance * Mathf.sqrt(distance);
+  const distance = f32x4.sqrt(f32x4.pmax(squared, f32x4.splat(0)));
+  return f32x4.mul(distance, f32x4.sqrt(distance));
 }
 
 /** Factorises the covariance of the neighbours' values less the point's own, in units of their mean square distance. */
 function factorise(own: usize, members: usize, length: i32, neighbours: usize, linear: bool, nugget: f32): void {
-  let total: f32 = 0;
+  const step = usize(stride) << 2;
   for (let i = 0; i < width; i++) {
-    const gap = realRow(gaps, i, length);
-    memory.copy(gap, realRow(members, i32At(neighbours, i), length), length * 4);
-    blendRows(gap, 1, own, -1, length);
-    setF32(squares, i, dotReal(gap, gap, length));
-    total += f32At(squares, i);
+    const member = realRow(members, i32At(neighbours, i), length);
+    for (let four = 0, column = gapColumns + (i << 2); four < length >> 2; four++, column += 4 * step) {
+      const gap = f32x4.sub(vectorAt(member, four), vectorAt(own, four));
+      setVector(realRow(gaps, i, length), four, gap);
+      v128.store32_lane(column, gap, 0);
+      v128.store32_lane(column + step, gap, 1);
+      v128.store32_lane(column + 2 * step, gap, 2);
+      v128.store32_lane(column + 3 * step, gap, 3);
+    }
   }
+  multiplyReal(factor, gaps, gapColumns, width, length, stride);
+
+  let total: f32 = 0;
+  for (let i = 0; i < width; i++) total += f32At(factor, i * stride + i);
   // Neighbours that all equal the point count alike.
   const unit: f32 = total > 1e-30 ? f32(width) / total : 0;
-  for (let i = 0; i < width; i++) setF32(squares, i, unit * f32At(squares, i));
-
-  memory.fill(factor, 0, width * stride * 4);
+  for (let i = 0; i < width; i++) setF32(squares, i, unit * f32At(factor, i * stride + i));
+  for (let four = 0; four < stride >> 2; four++) setVector(variances, four, variogram(vectorAt(squares, four), linear));
   for (let i = 0; i < width; i++) {
     const row = realRow(factor, i, stride);
-    const near = f32At(squares, i);
-    for (let j = 0; j <= i; j++) {
-      const far = f32At(squares, j);
-      const between = near + far - 2 * unit * dotReal(realRow(gaps, i, length), realRow(gaps, j, length), length);
-      const shared = variogram(near, linear) + variogram(far, linear) - (j < i ? variogram(between, linear) : 0);
-      const other = realRow(factor, j, stride);
-      const rest = shared / 2 - dotReal(row, other, roundUp(j, 8));
-      setF32(row, j, j < i ? rest / f32At(other, j) : Mathf.sqrt(max(rest, 0) + nugget));
+    for (let four = i >> 2; four < stride >> 2; four++) {
+      const both = f32x4.add(f32x4.splat(f32At(squares, i)), vectorAt(squares, four));
+      const between = variogram(addProduct(both, f32x4.splat(-2 * unit), vectorAt(row, four)), linear);
+      const twice = f32x4.sub(f32x4.add(f32x4.splat(f32At(variances, i)), vectorAt(variances, four)), between);
+      setVector(row, four, f32x4.mul(twice, f32x4.splat(0.5)));
     }
+  }
+  eliminate(nugget);
+}
+
+/** Leaves D·U in the upper triangle, where the matrix with the nugget on its diagonal is Uᵀ·D·U. */
+function eliminate(nugget: f32): void {
+  for (let k = 0; k < width; k++) {
+    const pivotRow = realRow(factor, k, stride);
+    const pivot = max(f32At(pivotRow, k), 0) + nugget;
+    for (let i = k + 1; i < width; i++) {
+      const row = realRow(factor, i, stride);
+      const multiple = f32x4.splat(-f32At(pivotRow, i) / pivot);
+      for (let four = i >> 2; four < stride >> 2; four++)
+        setVector(row, four, addProduct(vectorAt(row, four), multiple, vectorAt(pivotRow, four)));
+    }
+    setF32(pivotRow, k, pivot);
   }
 }
 
-/** Overwrites `values` [stride] with covariance⁻¹·values, and returns their sum. */
+/** Overwrites `values` [width] with covariance⁻¹·values, and returns their sum. */
 function solve(values: usize): f32 {
-  memory.fill(spare, 0, stride * 4);
-  for (let i = 0; i < width; i++) {
-    const row = realRow(factor, i, stride);
-    setF32(spare, i, (f32At(values, i) - dotReal(row, spare, roundUp(i, 8))) / f32At(row, i));
+  for (let k = 0; k < width; k++) {
+    const row = realRow(factor, k, stride);
+    const multiple = f32At(values, k) / f32At(row, k);
+    for (let i = k + 1; i < width; i++) setF32(values, i, f32At(values, i) - multiple * f32At(row, i));
   }
   let sum: f32 = 0;
-  for (let i = width - 1; i >= 0; i--) {
-    const row = realRow(factor, i, stride);
-    const value = f32At(spare, i) / f32At(row, i);
-    blendRows(spare, 1, row, -value, roundUp(i, 4));
-    setF32(values, i, value);
-    sum += value;
+  for (let k = width - 1; k >= 0; k--) {
+    const row = realRow(factor, k, stride);
+    let rest = f32At(values, k);
+    for (let i = width - 1; i > k; i--) rest -= f32At(row, i) * f32At(values, i);
+    setF32(values, k, rest / f32At(row, k));
+    sum += f32At(values, k);
   }
   return sum;
 }
@@ -124,7 +146,7 @@ export function localSlopes(
   const mark = arenaTop();
   prepare(neighbourCount, length);
   const weights = allocate(stride * 4);
-  const shares = allocateZeros(stride * 4);
+  const shares = allocate(stride * 4);
   memory.fill(out, 0, usize(count * dimensions) * usize(length) * 4);
   for (let query = 0; query < count; query++) {
     const own = realRow(neighbours, query, width);
@@ -136,8 +158,7 @@ export function localSlopes(
       for (let i = 0; i < width; i++) setF32(shares, i, f32At(targets, i32At(own, i) * dimensions + axis) - estimate);
       solve(shares);
       for (let i = 0; i < width; i++) {
-        const square = max<f32>(f32At(squares, i), 1e-6);
-        const pull = (f32At(shares, i) * variogram(square, false)) / square;
+        const pull = (f32At(shares, i) * f32At(variances, i)) / max<f32>(f32At(squares, i), 1e-6);
         blendRows(realRow(out, query * dimensions + axis, length), 1, realRow(gaps, i, length), pull, length);
       }
     }

@@ -1,4 +1,4 @@
-import { offsetsOf, sharableBuffer } from "../numeric/arrays.js";
+import { offsetsOf, sharableBuffer, sumOfSquares } from "../numeric/arrays.js";
 
 /**
  * Complex vectors over a station's antennas, several for each point. Squared, an entry is a signal-to-noise ratio.
@@ -48,9 +48,8 @@ export function combineLinks(parts: readonly PathVectors[], coherent: boolean): 
 
 /** Each point's mean signal-to-noise ratio at one antenna. */
 export function meanSnr(paths: PathVectors): Float64Array {
-  return Float64Array.from({ length: paths.offsets.length - 1 }, (_, point) => {
-    let sum = 0;
-    for (const value of vectorsOf(paths, point)) sum += value * value;
-    return sum / paths.antennas;
-  });
+  return Float64Array.from(
+    { length: paths.offsets.length - 1 },
+    (_, point) => sumOfSquares(vectorsOf(paths, point)) / paths.antennas,
+  );
 }

@@ -1,7 +1,7 @@
 // Features from impulse responses. Each gives [samples, length], in which Euclidean distance is the dissimilarity.
 import type { DelayWindow } from "../channel/delay-window.js";
 import { matrixLength, sumProjectors } from "../channel/spectra.js";
-import { indicesUpTo } from "../numeric/arrays.js";
+import { indicesUpTo, sumOfSquares } from "../numeric/arrays.js";
 
 /** A larger array counts as several of this size, which keeps the features' length linear in the antennas. */
 const MOST_JOINT_ANTENNAS = 32;
@@ -25,7 +25,7 @@ export function angleDelay({ antennas, values }: DelayWindow): Float32Array {
     const row = 2 * antennas * Math.floor(term / groups);
     const first = row + 2 * size * (term % groups);
     const own = values.subarray(first, Math.min(first + 2 * size, row + 2 * antennas));
-    const norm = Math.sqrt(squaredNorm(own)) || 1;
+    const norm = Math.sqrt(sumOfSquares(own)) || 1;
     for (let i = 0; i < own.length; i++) vectors[2 * size * term + i] = own[i] / norm;
   }
   const offsets = Uint32Array.from(indicesUpTo(count + 1));
@@ -36,19 +36,13 @@ export function angleDelay({ antennas, values }: DelayWindow): Float32Array {
 export function delayProfile({ antennas, taps, values, meanDelays }: DelayWindow): Float32Array {
   const tapOf = (at: number, count: number): Float64Array =>
     values.subarray(2 * antennas * at, 2 * antennas * (at + count));
-  const totals = meanDelays.map((_, sample) => squaredNorm(tapOf(sample * taps, taps)) || 1);
+  const totals = meanDelays.map((_, sample) => sumOfSquares(tapOf(sample * taps, taps)) || 1);
   return new Float32Array(meanDelays.length * taps).map((_, at) =>
-    Math.sqrt(squaredNorm(tapOf(at, 1)) / totals[Math.floor(at / taps)]),
+    Math.sqrt(sumOfSquares(tapOf(at, 1)) / totals[Math.floor(at / taps)]),
   );
 }
 
 /** [samples, 2]: delays that wrap round, as points on a circle. */
 export function onCircle(delays: Float64Array): Float32Array {
   return new Float32Array(2 * delays.length).map((_, at) => Math.cos(2 * Math.PI * (delays[at >> 1] - (at % 2) / 4)));
-}
-
-function squaredNorm(values: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < values.length; i++) sum += values[i] * values[i];
-  return sum;
 }

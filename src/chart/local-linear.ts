@@ -24,7 +24,9 @@ interface Rules {
   readonly weights: Float32Array;
 }
 
-export const LINEAR_FIT: LocalFit = { neighbours: 16, linear: true, nugget: 0.3 };
+const LINEAR_FIT: LocalFit = { neighbours: 16, linear: true, nugget: 0.3 };
+/** The second pass chooses its neighbours among this many. */
+const CANDIDATES = 30;
 /** A faint pull towards kernel regression settles the parts of the graph that hold no anchor. */
 const GUESS_PULL = 0.003;
 /** In the second pass, how much the first one's positions count beside the features. */
@@ -35,36 +37,58 @@ export function learnLocalLinear(
   settings: LocalLinearSettings,
   key: number,
 ): Placer {
-  const wanted = Math.min(LINEAR_FIT.neighbours, features.points - 1);
-  const graph = neighbourGraph(features, wanted, key);
+  const candidates = neighbourGraph(features, Math.min(CANDIDATES, features.points - 1), key);
+  const graph = nearestAmong(candidates, (_, distance) => distance);
   const first = neighbourRules(features, graph);
+  const reach = median(graph.distances.filter((distance, at) => distance > 0 && (at + 1) % graph.width === 0));
   const course = timesS ? [courseRules(timesS, settings.timeWeight ?? 10)] : [];
   return (anchors) => {
     const guessM = kernelPositionsM(features, anchors, key);
     const roughM = solve([first, ...course], guessM, anchors);
+    const usualSpread = median(squaredSpreads(graph, roughM, dimensions).filter((spread) => spread > 0));
+    if (!reach || !usualSpread) return roughM;
 
     // Look-alikes from far away drop out of the neighbourhoods, and rules that still span two places count less.
-    const roughSpreads = squaredSpreads(graph, roughM, dimensions);
-    const reach = median(
-      indicesUpTo(features.points),
-      (point) => graph.distances[(point + 1) * wanted - 1] || undefined,
-    );
-    const usualSpread = median(roughSpreads, (spread) => spread || undefined);
-    if (!reach || !usualSpread) return roughM;
     const scale = (POSITION_WEIGHT * reach) / Math.sqrt(usualSpread);
-    const placed = joinColumns([
-      features,
-      positionFeatures(
-        roughM.map((valueM) => scale * valueM),
-        dimensions,
-      ),
-    ]);
-    const refined = neighbourGraph(placed, wanted, key);
+    const places = positionFeatures(
+      roughM.map((valueM) => scale * valueM),
+      dimensions,
+    );
+    const refined = nearestAmong(candidates, (point, distance, other) => {
+      let squared = distance * distance;
+      for (let axis = 0; axis < dimensions; axis++)
+        squared += (places.values[point * dimensions + axis] - places.values[other * dimensions + axis]) ** 2;
+      return Math.sqrt(squared);
+    });
     const trust = squaredSpreads(refined, roughM, dimensions).map((spread) =>
       Math.sqrt(usualSpread / (spread + 0.1 * usualSpread)),
     );
-    return solve([neighbourRules(placed, refined, trust), ...course], guessM, anchors);
+    return solve([neighbourRules(joinColumns([features, places]), refined, trust), ...course], guessM, anchors);
   };
+}
+
+/** Each point's nearest candidates under another distance. Ties keep their order. */
+function nearestAmong(
+  candidates: Neighbours,
+  distanceOf: (point: number, distance: number, other: number) => number,
+): Neighbours {
+  const width = Math.min(LINEAR_FIT.neighbours, candidates.width);
+  const points = candidates.indices.length / candidates.width;
+  const [indices, distances] = [new Int32Array(points * width), new Float32Array(points * width).fill(Infinity)];
+  for (let point = 0; point < points; point++) {
+    for (let rank = 0, at = point * candidates.width; rank < candidates.width; rank++, at++) {
+      const distance = Math.fround(distanceOf(point, candidates.distances[at], candidates.indices[at]));
+      let slot = point * width + Math.min(rank, width - 1);
+      if (distance >= distances[slot]) continue;
+      for (; slot > point * width && distances[slot - 1] > distance; slot--) {
+        indices[slot] = indices[slot - 1];
+        distances[slot] = distances[slot - 1];
+      }
+      indices[slot] = candidates.indices[at];
+      distances[slot] = distance;
+    }
+  }
+  return { width, indices, distances };
 }
 
 function neighbourRules(features: Features, graph: Neighbours, trust?: Float64Array): Rules {

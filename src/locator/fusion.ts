@@ -4,7 +4,7 @@ import type { Anchors } from "../chart/anchors.js";
 import { type Features, joinColumns, pickPoints } from "../chart/features.js";
 import { regressOnAnchors } from "../chart/kernel-regression.js";
 import { centred } from "../chart/linear-maps.js";
-import { indicesUpTo, pickRows, spreadOut } from "../numeric/arrays.js";
+import { indicesUpTo, pickRows, spreadOut, sumOfSquares } from "../numeric/arrays.js";
 import { type ErrorSummary, errorSummary, gapsM } from "./errors.js";
 
 export interface ViewWeight {
@@ -42,7 +42,7 @@ export function joinViews(views: readonly Features[], factors: readonly number[]
 
 function spreadOf(view: Features): number {
   const { points, values } = centred(pickPoints(view, spreadOut(indicesUpTo(view.points), MOST_JUDGING_POINTS)));
-  return Math.sqrt(sum(values, (value) => value * value) / points);
+  return Math.sqrt(sumOfSquares(values) / points);
 }
 
 function leftOutErrorM(view: Features, { dimensions, indices, positionsM }: Anchors, key: number): ErrorSummary {

@@ -1,5 +1,5 @@
 // Stretches the directions of feature space that tell position, and shrinks those that do not.
-import { mean, sum } from "d3-array";
+import { mean } from "d3-array";
 import type { Anchors } from "../chart/anchors.js";
 import { type Features, featuresOf, pickPoints, positionFeatures } from "../chart/features.js";
 import { KERNEL_FIT } from "../chart/kernel-regression.js";
@@ -14,7 +14,7 @@ import {
   transposed,
 } from "../chart/linear-maps.js";
 import { remembered } from "../chart/remembered.js";
-import { indicesUpTo, spreadOut } from "../numeric/arrays.js";
+import { indicesUpTo, spreadOut, sumOfSquares } from "../numeric/arrays.js";
 import { streamKey } from "../numeric/random.js";
 import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
 import type { Weighting } from "./settings.js";
@@ -133,7 +133,7 @@ function unitBlocks(slopes: Features, dimensions: number): Features {
   const blocks = { points: slopes.points / dimensions, length: dimensions * slopes.length, values: slopes.values };
   for (let point = 0; point < blocks.points; point++) {
     const own = featuresOf(blocks, point);
-    const norm = Math.sqrt(sum(own, (value) => value * value)) || 1;
+    const norm = Math.sqrt(sumOfSquares(own)) || 1;
     for (let i = 0; i < own.length; i++) own[i] /= norm;
   }
   return slopes;

@@ -58,3 +58,9 @@ export function concatenated<Values extends Int32Array | Float32Array | Float64A
 export function spreadOut(values: Int32Array, most: number): Int32Array {
   return values.length <= most ? values : indicesUpTo(most).map((i) => values[Math.floor((i * values.length) / most)]);
 }
+
+export function sumOfSquares(values: Float32Array | Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i] * values[i];
+  return sum;
+}
