@@ -1,7 +1,8 @@
 // The flags that say how to read a user's files. --help waits for this file, so it imports no reader.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SIGNAL_KINDS } from "../channel/recording.js";
-import { type DataOptions, JOINS, METRES_PER, SECONDS_PER } from "../dataset/options.js";
+import { type DataOptions, JOINS, METRES_PER } from "../dataset/options.js";
+import { SECONDS_PER } from "../numeric/units.js";
 
 /** A list with commas. A repeated flag adds to it. */
 function names(text: string, earlier: readonly string[] = []): string[] {

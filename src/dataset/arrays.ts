@@ -1,19 +1,21 @@
 // Channels, covariances or features that are stored as arrays.
 import { baseName } from "../formats/byte-source.js";
-import { InputError } from "../formats/input-error.js";
-import { type Container, product, shapeText, type Variable } from "../formats/variable.js";
+import { InputError, quote } from "../formats/input-error.js";
+import { type Container, shapeText, type Variable } from "../formats/variable.js";
+import { lengthOf, nameAxes } from "./axes.js";
 import { bandOf, bandText } from "./band.js";
-import { type Channels, sideBySide } from "./channels.js";
+import { sideBySide } from "./channels.js";
 import type { Found, Inputs } from "./inputs.js";
 import { type Joined, joinParts, shareOf } from "./join.js";
-import { countOf, joinLabels, type Labels, readPositions, readTimes, sameLabels } from "./labels.js";
+import { countOf, type Labels } from "./labels.js";
 import type { OpenOptions } from "./options.js";
+import { namedInData, obviousPositions, obviousTimes, positionsFrom, timesFrom } from "./own-labels.js";
 import * as roles from "./roles.js";
-import { cirChannels, delaysAmong, isSionna } from "./sionna.js";
+import { cirChannels, delaysAmong, sionnaForms } from "./sionna.js";
 import { counted, listed, originText, signalsText } from "./words.js";
 
-const READ_LABELS = { positions: readPositions, times: readTimes } as const;
-const KU_LEUVEN_FILE = /^channel_measurement_\d+\.npy$/;
+const KU_LEUVEN_SAMPLE = /^channel_measurement_\d+\.npy$/;
+const KU_LEUVEN_POSITIONS = /^(user_positions|labels)\.npy$/;
 
 /** `companions` are files that may hold labels, but no channels. */
 export function readArrays(
@@ -23,83 +25,57 @@ export function readArrays(
 ): Found {
   const containers = stored.map(roles.withPairsJoined);
   const all = [...containers, ...companions];
-  const isLeuven = KU_LEUVEN_FILE.test(baseName(containers[0].file));
-  const options = isLeuven ? { axes: ["antennas", "subcarriers"], ...given } : given;
-  const named = (kind: roles.LabelKind): Variable[] =>
-    flagged[kind] ? [flagged[kind]] : namedInData(all, options[kind]);
+  const isLeuven = containers.some(({ file }) => KU_LEUVEN_SAMPLE.test(baseName(file)));
+  const axes = given.axes ?? (isLeuven ? ["antennas", "subcarriers"] : undefined);
+  const options = { ...given, axes, kind: given.kind ?? given.hints?.kind };
+
+  const [places, stamps] = (["positions", "times"] as const).map(
+    (kind) => flagged[kind] ?? namedInData(all, options[kind]),
+  );
   const delays = delaysAmong(all.flatMap(({ variables }) => variables));
-  const taken = [...named("positions"), ...named("times"), ...delays];
-  const count = flagged.positions && countOf(readPositions(flagged.positions));
-  const series = chooseSeries(containers, options, taken, count);
-
-  const labelsOf = (kind: roles.LabelKind): Labels | undefined => {
-    const variables = options[kind] ? named(kind) : obviousInData(all, kind, series);
-    const parts = variables.map(READ_LABELS[kind]);
-    if (parts.length === 0) return undefined;
-    const isShared = options.join !== "samples" && parts.every((part) => sameLabels(part, parts[0]));
-    return isShared || options.join === "arrays" ? parts[0] : joinLabels(parts);
-  };
-  const [positions, times] = [labelsOf("positions"), labelsOf("times")];
+  const taken = [...places, ...stamps, ...delays];
+  const named = positionsFrom(places, options);
+  const series = chooseSeries(containers, options, taken, named && countOf(named));
   const [{ parts }] = series;
-  const isCir = series.length === 1 && delays.length === parts.length && !options.axes && parts.every(isSionna);
+  const ownPlaces = named ? [] : obviousPositions(all, parts, options);
+  const positions = named ?? positionsFrom(ownPlaces, options);
+  const labels = positions ?? (stamps.length === 1 ? timesFrom(stamps, 0) : undefined);
+
+  const hasSionnaAxes = parts.every((part) => sionnaForms(part).some((form) => !axes || form.join() === axes.join()));
+  const isCir = hasSionnaAxes && series.length === 1 && delays.length === parts.length;
   const band = isCir ? bandOf(parts[0].file, options) : undefined;
-  const joined = series.map((own, i) => {
-    const expected = shareOf(options.expected, i, series.length);
-    if (!isCir) return joinParts(own.parts, { ...options, expected }, positions ?? times);
-    const channelsOf = (part: number, axes: readonly string[]): Channels =>
-      cirChannels(parts[part], delays[part], axes, band);
-    return joinParts(parts, { ...options, expected }, positions ?? times, channelsOf);
-  });
-  const [{ axes, join }] = joined;
+  const joined = isCir
+    ? [joinParts(parts, options, labels, (part, names) => cirChannels(parts[part], delays[part], names, band))]
+    : series.map((own, i) =>
+        joinParts(own.parts, { ...options, expected: shareOf(options.expected, i, series.length) }, labels),
+      );
+  const channels = sideBySide(joined);
+  const titles = options.hints?.titles ?? parts[0].titles;
+  if (options.hints?.titles || joined[0].join === "samples") for (const part of parts) checkTitles(part, titles);
+  const ownStamps = options.times ? stamps : obviousTimes(all, channels.samples);
+  const used = [...series.flatMap((own) => own.parts), ...places, ...ownPlaces, ...ownStamps, ...(isCir ? delays : [])];
   return {
-    channels: sideBySide(joined),
+    channels,
     reading: [
-      ...series.flatMap((own, i) => describe(own, joined[i], options, positions ?? times)),
+      ...series.flatMap((own, i) => describe(own, joined[i], options, labels)),
       ...(isCir ? [`These are the paths of Sionna's cir(), with the delays ${originText(delays[0])}.`] : []),
+      ...(hasSionnaAxes && !isCir ? ["Six axes are taken to be those of Sionna's cfr()."] : []),
       ...(band ? [bandText(band)] : []),
-      ...unusedText(containers[0], [...series.flatMap((own) => own.parts), ...taken]),
+      ...unusedText([containers[0], ...companions], used),
     ],
-    resolved: { variable: series.map(({ name }) => name), axes, kind: options.kind, join, ...band },
-    listsUnreached: isSionna(parts[0]),
-    positions: positions && isLeuven ? { ...positions, unit: "mm" } : positions,
-    times,
+    resolved: {
+      variable: series.map(({ name }) => name),
+      axes: joined[0].axes,
+      kind: options.kind,
+      join: joined[0].join,
+      titles: joined[0].join === "arrays" ? undefined : titles,
+      ...band,
+    },
+    listsUnreached: hasSionnaAxes,
+    positions,
+    positionUnit: isLeuven && KU_LEUVEN_POSITIONS.test(baseName(positions?.file ?? "")) ? "mm" : undefined,
+    times: timesFrom(ownStamps, channels.samples),
   };
-}
-
-/** The variables that ":name" stands for. */
-function namedInData(containers: readonly Container[], flag: string | undefined): Variable[] {
-  if (flag === undefined) return [];
-  const found = containers.flatMap((container) => roles.findSeries(container, flag.slice(1))?.parts ?? []);
-  return found.length > 0 ? found : [...roles.seriesNamed(containers[0], flag.slice(1)).parts];
-}
-
-/** Labels that their names give away. One position alone is a station's, unless there is one sample to a file. */
-function obviousInData(
-  containers: readonly Container[],
-  kind: roles.LabelKind,
-  series: readonly roles.Series[],
-): Variable[] {
-  const parts = new Set(series.flatMap((own) => own.parts));
-  const [first] = parts;
-  const isLong = ({ shape }: Variable): boolean => product(shape) > (kind === "times" ? 1 : 3);
-  const fits = ({ shape }: Variable): boolean =>
-    shape.some((length) => length > 3 && (length === parts.size || first.shape.includes(length)));
-  return containers.flatMap((container) => {
-    const free = { ...container, variables: container.variables.filter((variable) => !parts.has(variable)) };
-    const [cells] = roles.labelCells(free, kind, series[0].parts.length);
-    if (cells) return cells.parts;
-    // A list called t or time may just as well be the delays of the taps.
-    const isSure = kind === "positions" || parts.size > 1;
-    const variable =
-      roles.obviousLabels(free, kind, (own) => isLong(own) && fits(own) && (isSure || isSampleTimes(own, first))) ??
-      (isSure ? roles.obviousLabels(free, kind, isLong) : undefined) ??
-      (parts.size > 1 && containers.length >= parts.size ? roles.obviousLabels(free, kind) : undefined);
-    return variable ? [variable] : [];
-  });
-}
-
-function isSampleTimes(times: Variable, { shape }: Variable): boolean {
-  return product(times.shape) === Math.max(...shape) || product(times.shape) === shape[0];
 }
 
 function chooseSeries(
@@ -129,6 +105,13 @@ function chooseSeries(
   return [found.length > 0 ? merged(found) : refuseEmpty(containers[0])];
 }
 
+function checkTitles({ file, titles = [] }: Variable, wanted: readonly string[] = []): void {
+  const moved = titles.findIndex((title, i) => title !== wanted[i] && wanted.includes(title));
+  if (moved < 0) return;
+  const problem = `${quote(titles[moved])} is column ${moved + 1} of its values, but was column ${wanted.indexOf(titles[moved]) + 1} before.`;
+  throw new InputError({ file }, `${problem} Put them in the order ${listed(wanted)}.`);
+}
+
 function refuseEmpty(container: Container): never {
   const fix = container.variables.length > 0 ? "Name them with --variable." : "Save them as an array of numbers.";
   const problem = `nothing in it looks like channels or features. ${roles.contentsText(container)} ${fix}`;
@@ -147,14 +130,17 @@ function describe({ name, parts }: roles.Series, joined: Joined, options: OpenOp
     sentences.push(`The samples are on axis ${axes.indexOf("samples") + 1}, which is as long as ${labels.origin}.`);
   if (!options.axes && signals[0].kind === "features" && first.shape.length > 2 && first.shape.includes(2))
     sentences.push("If an axis of length 2 holds real and imaginary parts, call it complex in --axes.");
+  const named = nameAxes(first, axes);
+  if (lengthOf(named, "snapshots") > 1 && lengthOf(named, "subcarriers", "taps") > 1 && signals[0].kind === "vectors")
+    sentences.push("With several snapshots, each subcarrier or tap counts as one more vector, and delays go unused.");
   return sentences;
 }
 
-function unusedText(container: Container, used: readonly Variable[]): string[] {
+function unusedText(containers: readonly Container[], used: readonly Variable[]): string[] {
   const usedNames = new Set(used.map(({ name }) => name));
-  const unused = roles
-    .seriesOf(container.variables)
-    .filter(({ parts }) => !parts.some((part) => usedNames.has(part.name)) && !roles.isLabel(parts[0]));
-  const names = [...unused, ...container.others].map(({ name }) => name);
-  return names.length > 0 ? [`Not read as channels: ${listed(names)}.`] : [];
+  const unused = containers
+    .flatMap(({ variables, others }) => [...variables, ...others])
+    .filter(({ name }) => !usedNames.has(name));
+  const names = new Set(roles.seriesOf(unused).map(({ name }) => name));
+  return names.size > 0 ? [`Not read: ${listed([...names])}.`] : [];
 }

@@ -4,14 +4,14 @@ import type { Batch, Dataset, Signal, SignalRows } from "../channel/recording.js
 import { InputError } from "../formats/input-error.js";
 import { concatenate } from "../formats/number-types.js";
 import { offsetsOf } from "../numeric/arrays.js";
-import type { DataOptions } from "./options.js";
-import { counted, signalsText } from "./words.js";
+import type { Resolved } from "./options.js";
+import { signalsText } from "./words.js";
 
 export type Channels = Pick<Dataset, "samples" | "signals" | "read" | "placeOf">;
 
 export interface OpenedDataset extends Dataset {
-  /** What was given or worked out about the channels. A locator keeps it, and passes it back as `hints`. */
-  readonly resolved: DataOptions;
+  /** A locator keeps this, and passes it back as `hints`. */
+  readonly resolved: Resolved;
 }
 
 /** Vectors vary in number, so their rows do not count. */
@@ -35,9 +35,9 @@ export function sideBySide(parts: readonly Channels[]): Channels {
   const [{ samples }] = parts;
   const odd = parts.find((part) => part.samples !== samples);
   if (odd) {
-    const [own, first] = [odd, parts[0]].map((part) => part.placeOf(0, 0));
-    const counts = `${counted(odd.samples, "sample")}, but ${first.file} has ${samples.toLocaleString("en")}`;
-    throw new InputError({ file: own.file }, `it has ${counts}. Arrays must hold the same samples, in the same order.`);
+    const [own, first] = [odd, parts[0]].map((part) => part.placeOf(0, part.samples - 1));
+    const problem = `it ends with ${own.where}, but ${first.file} ends with ${first.where}.`;
+    throw new InputError({ file: own.file }, `${problem} Arrays must hold the same samples, in the same order.`);
   }
   const owners = parts.flatMap((part) => part.signals.map((_, signal) => ({ part, signal })));
   return {
@@ -54,9 +54,10 @@ export function endToEnd(parts: readonly Channels[]): Channels {
   const [{ signals }] = parts;
   const odd = parts.find((part) => !sameSignals(part.signals, signals));
   if (odd) {
-    const first = `${parts[0].placeOf(0, 0).file} has ${signalsText(signals)}`;
-    const problem = `it has ${signalsText(odd.signals)}, but ${first}. Give only files of one shape.`;
-    throw new InputError({ file: odd.placeOf(0, 0).file }, problem);
+    const [own, first] = [odd, parts[0]].map((part) => part.placeOf(0, 0));
+    const others = `${first.where} in ${first.file} has ${signalsText(signals)}`;
+    const problem = `${own.where} has ${signalsText(odd.signals)}, but ${others}. Give only samples of one shape.`;
+    throw new InputError({ file: own.file }, problem);
   }
   const starts = offsetsOf(parts.map((part) => part.samples));
   const partAt = (sample: number): number => bisectRight(starts, sample) - 1;

@@ -1,4 +1,5 @@
 // The containers in files and folders.
+import { group } from "d3-array";
 import { baseName, type ByteSource } from "../formats/byte-source.js";
 import { openContainer } from "../formats/container.js";
 import { InputError } from "../formats/input-error.js";
@@ -6,7 +7,10 @@ import type { Container } from "../formats/variable.js";
 import { type DataSource, filesOf, type Folder } from "./inputs.js";
 import { holdsOnlyLabels } from "./roles.js";
 
-const CONTAINER_FILE = /\.(np[yz]|mat|h5|hdf5?|[ct]sv)$/i;
+/** In a folder, only these count. */
+export function isContainerFile({ name }: ByteSource): boolean {
+  return /\.(np[yz]|mat|h5|hdf5?|[ct]sv)$/i.test(name);
+}
 
 /** One after another, since a folder may hold a file for each sample. */
 async function openAll(files: readonly ByteSource[]): Promise<Container[]> {
@@ -21,7 +25,7 @@ function pooled({ name }: Folder, containers: readonly Container[]): Container {
 }
 
 function containerFiles(folder: Folder): ByteSource[] {
-  const files = filesOf(folder).filter(({ name }) => CONTAINER_FILE.test(name));
+  const files = filesOf(folder).filter(isContainerFile);
   if (files.length > 0) return files;
   const problem = "this folder holds no .npy, .npz, .mat, HDF5, CSV or TFRecord file, and no path list.";
   throw new InputError({ file: folder.name }, `${problem} Give the folder that the files are in, or the files.`);
@@ -46,7 +50,9 @@ export async function openSources(
       continue;
     }
     const opened = await openAll(containerFiles(source));
-    const runs = numberedRuns(opened).filter((run) => run.length > 1 && !holdsOnlyLabels(run[0], []));
+    const runs = numberedRuns(opened, ({ file }) => file).filter(
+      (run) => run.length > 1 && !holdsOnlyLabels(run[0], []),
+    );
     const run = new Set(runs.length === 1 ? runs[0] : []);
     containers.push(run.size > 0 ? [...run] : [pooled(source, opened)]);
     if (run.size > 0) companions.push(opened.filter((container) => !run.has(container)));
@@ -54,11 +60,7 @@ export async function openSources(
   return { containers: containers.flat(), companions: companions.flat() };
 }
 
-function numberedRuns(containers: readonly Container[]): Container[][] {
-  const runs = new Map<string, Container[]>();
-  for (const container of containers) {
-    const pattern = baseName(container.file).replaceAll(/\d+/g, "#");
-    if (!runs.get(pattern)?.push(container)) runs.set(pattern, [container]);
-  }
-  return [...runs.values()];
+/** Grouped by their files' names, without the numbers in these. */
+export function numberedRuns<Item>(items: readonly Item[], pathOf: (item: Item) => string): Item[][] {
+  return [...group(items, (item) => baseName(pathOf(item)).replaceAll(/\d+/g, "#")).values()];
 }

@@ -8,7 +8,7 @@ import { type Example, isTfRecord, openTfRecords, type Tensor, type TfRecords } 
 import { product, shapeText } from "../formats/variable.js";
 import { type Channels, endToEnd, evenOffsets, sampleText } from "./channels.js";
 import { calibrationFiles, readAssignments, readCalibration, specFile } from "./dichasus-setup.js";
-import type { Found, Inputs } from "./inputs.js";
+import { filesOf, type Found, type Inputs } from "./inputs.js";
 import { joinLabels, type Labels } from "./labels.js";
 import { counted, listed, signalsText } from "./words.js";
 
@@ -24,11 +24,10 @@ interface Sounder {
 }
 
 export async function readSounderRecords(inputs: Inputs): Promise<Found | undefined> {
+  // In a folder even a file with a broken start counts, so that it is refused rather than passed over.
+  const isNamed = ({ name }: ByteSource): boolean => /\.tfrecords?$/i.test(name);
   const files = inputs.sources.flatMap((source) =>
-    ("files" in source
-      ? inputs.files.filter((file) => source.files.includes(file) && /\.tfrecords?$/i.test(file.name))
-      : [source]
-    ).filter(isTfRecord),
+    filesOf(source).filter((file) => isNamed(file) || (file === source && isTfRecord(file))),
   );
   if (files.length === 0) return undefined;
   const recordings = files.map(openTfRecords);
@@ -69,6 +68,7 @@ export async function readSounderRecords(inputs: Inputs): Promise<Found | undefi
     ],
     resolved: isDichasus ? { calibration: names(calibrations), spec: spec?.name } : {},
     listsUnreached: false,
+    files: names(files),
     ...labelsOf(recordings, inputs),
   };
 }

@@ -1,7 +1,7 @@
 // Which axis is which, where no flag says.
 import type { Signal, SignalKind } from "../channel/recording.js";
 import { InputError } from "../formats/input-error.js";
-import { type Variable } from "../formats/variable.js";
+import type { Variable } from "../formats/variable.js";
 import { arrayChannels } from "./array-channels.js";
 import { sameSignals } from "./channels.js";
 import { holdsCovariances } from "./hermitian.js";
@@ -18,16 +18,15 @@ type Names = readonly string[];
 export function inferAxes(variable: Variable, options: OpenOptions, allowed?: readonly SampleAxis[]): Names {
   const { axes, kind, expected } = options;
   if (axes) return axes;
-  const fitting = expected && axesForLocator(variable, options, expected, allowed);
+  const sionna = sionnaAxes(variable, options.hints?.axes, allowed);
+  const fitting = sionna ?? (expected && axesForLocator(variable, options, expected, allowed));
   if (fitting) return fitting;
-  const sionna = sionnaAxes(variable, allowed);
-  if (sionna) return sionna;
 
   // MATLAB users stack matrices along the last axis, which shows even where there are no positions.
   const last = variable.shape.length - 1;
   const square = (allowed ?? [0, last]).flatMap((axis) => covarianceAxes(variable, axis, kind));
   if (square.length > 0) return square[0];
-  const choices = allowed ?? [variable.shape.length === 2 && variable.shape[0] === 1 && !variable.complex ? 1 : 0];
+  const choices = allowed ?? [isRowVector(variable) ? 1 : 0];
   const readings = choices.map((axis) => plainAxes(variable, axis, kind));
   if (readings.length === 1 && readings[0]) return readings[0];
 
@@ -40,6 +39,10 @@ export function inferAxes(variable: Variable, options: OpenOptions, allowed?: re
         : "has too many axes to tell which is which";
   const fix = `Name them in order, such as ${listed(flags, "disjunction")}.`;
   throw new InputError({ file: variable.file }, `${variableText(variable)} ${problem}. ${fix}`);
+}
+
+function isRowVector({ shape, complex, columnMajor }: Variable): boolean {
+  return columnMajor && !complex && shape.length === 2 && shape[0] === 1;
 }
 
 /** The axes beside the samples'. Those of length 1 count only where there are no more than two. */
@@ -87,20 +90,30 @@ function covarianceAxes(variable: Variable, samples: SampleAxis, kind?: SignalKi
     .filter((names) => holdsCovariances(arrayChannels(variable, names)));
 }
 
-/** The first reading that gives the locator's signals: its own data's, the usual one, or the only one. */
+const USUAL_FORMS: Readonly<Record<SignalKind, Names>> = {
+  subcarriers: ["antennas", "subcarriers"],
+  taps: ["antennas", "taps"],
+  vectors: ["antennas"],
+  covariance: ["antennas", "antennas"],
+  features: [],
+};
+
+/** The first reading that gives the locator's signals: that of its own data, or the usual one with any axis of samples. */
 function axesForLocator(
   variable: Variable,
   { kind, hints }: OpenOptions,
   expected: readonly Signal[],
   allowed?: readonly SampleAxis[],
 ): Names | undefined {
+  const [{ kind: wanted }] = expected;
   const fits = (names: Names): boolean => {
     const axis = names.includes("samples") ? names.indexOf("samples") : "none";
     if (allowed && names.length === variable.shape.length && !allowed.includes(axis)) return false;
     try {
       const channels = arrayChannels(variable, names, kind);
-      const isSquare = channels.signals[0].kind === "covariance";
-      return sameSignals(channels.signals, expected) && (!isSquare || holdsCovariances(channels));
+      if (!sameSignals(channels.signals, expected)) return false;
+      // Covariances have the shape of other things too, and only their values tell.
+      return wanted === "covariance" ? holdsCovariances(channels) : covarianceAxes(variable, axis, kind).length === 0;
     } catch (error) {
       if (error instanceof InputError) return false;
       throw error;
@@ -108,21 +121,10 @@ function axesForLocator(
   };
   const own = hints?.axes ?? [];
   const withoutSamples = own.filter((name) => name !== "samples");
-  const remembered = own.length > 0 ? [own, withoutSamples, ["samples", ...withoutSamples]].find(fits) : undefined;
-  if (remembered) return remembered;
-
-  const [{ kind: wanted }] = expected;
-  const rows = wanted === "vectors" ? "snapshots" : wanted === "covariance" ? "antennas" : wanted;
-  const lead = expected.length > 1 ? ["arrays"] : [];
-  const forms = wanted === "features" ? [lead] : [["antennas", rows], [rows, "antennas"]].map((form) => [...lead, ...form]); // prettier-ignore
-  const sampleAxes: SampleAxis[] = [...variable.shape.keys(), "none"];
-  const usual = sionnaAxes(variable, allowed);
-  const readings = forms.flatMap((form) =>
-    sampleAxes
-      .filter((axis) => wanted === "features" || otherAxes(variable, axis).length <= form.length)
-      .map((axis) => spread(variable, axis, form)),
-  );
-  if (wanted !== "features" && !variable.complex && wanted !== "covariance" && !kind) return undefined;
-  if (wanted === "features" && variable.complex && !kind) return undefined;
-  return [...(usual ? [usual] : []), ...readings].find(fits);
+  const remembered = own.length > 0 ? [own, withoutSamples, ["samples", ...withoutSamples]] : [];
+  const form = [...(expected.length > 1 ? ["arrays"] : []), ...USUAL_FORMS[wanted]];
+  const usual = (variable.titles ? [0] : [...variable.shape.keys(), "none" as const])
+    .filter((axis) => (wanted === "features" ? !variable.complex : otherAxes(variable, axis).length <= form.length))
+    .map((axis) => spread(variable, axis, form));
+  return [...remembered, ...usual].find(fits);
 }

@@ -3,7 +3,7 @@ import { baseName, type ByteSource } from "../formats/byte-source.js";
 import type { Variable } from "../formats/variable.js";
 import type { Channels } from "./channels.js";
 import type { Labels } from "./labels.js";
-import type { DataOptions, OpenOptions } from "./options.js";
+import type { OpenOptions, Resolved } from "./options.js";
 
 export interface Folder {
   readonly name: string;
@@ -22,17 +22,21 @@ export interface Inputs {
   readonly options: OpenOptions;
   readonly find: SourceFinder;
   /** The variables that `options.positions` and `options.times` name in a file. */
-  readonly flagged: { readonly positions?: Variable; readonly times?: Variable };
+  readonly flagged: { readonly positions?: readonly Variable[]; readonly times?: readonly Variable[] };
 }
 
 export interface Found {
   readonly channels: Channels;
   readonly reading: readonly string[];
-  readonly resolved: DataOptions;
+  readonly resolved: Resolved;
   readonly listsUnreached: boolean;
+  /** The files that were read, if others may have been passed over. */
+  readonly files?: readonly string[];
   /** Those of the data's own files. A flag replaces them. */
   readonly positions?: Labels;
   readonly times?: Labels;
+  /** The unit that the format prescribes for the positions. */
+  readonly positionUnit?: string;
 }
 
 /** Reads the files if they are in its format. */

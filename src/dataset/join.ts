@@ -5,9 +5,9 @@ import { arrayChannels } from "./array-channels.js";
 import { type Channels, endToEnd, sideBySide } from "./channels.js";
 import { holdsCovariances } from "./hermitian.js";
 import { inferAxes, type SampleAxis } from "./infer-axes.js";
-import { countOf, type Labels } from "./labels.js";
+import { countOf, type Labels, rowsText } from "./labels.js";
 import type { OpenOptions } from "./options.js";
-import { counted, variableText } from "./words.js";
+import { variableText } from "./words.js";
 
 export interface Joined extends Channels {
   /** The axes of the first part. */
@@ -50,13 +50,13 @@ export function shareOf<Item>(items: readonly Item[] | undefined, share: number,
   return items.slice((share * items.length) / shares, ((share + 1) * items.length) / shares);
 }
 
-function axesOfLength({ shape }: Variable, count: number): SampleAxis[] {
+function axesOfLength({ shape, titles }: Variable, count: number): SampleAxis[] {
   if (count === 1) return [shape[0] === 1 ? 0 : "none"];
-  return [...shape.keys()].filter((axis) => shape[axis] === count);
+  return [...shape.keys()].filter((axis) => shape[axis] === count && !(titles && axis > 0));
 }
 
 function agreeBeside(parts: readonly Variable[], axis: number): boolean {
-  const [first] = parts.map(({ shape }) => shape);
+  const first = parts[0].shape;
   return parts.every(
     ({ shape }) => shape.length === first.length && shape.every((n, i) => i === axis || n === first[i]),
   );
@@ -76,13 +76,14 @@ function differingAxis(parts: readonly Variable[]): number[] | undefined {
 
 function chooseJoin(
   parts: readonly Variable[],
-  { axes, expected }: OpenOptions,
+  { axes, expected, hints }: OpenOptions,
   fitsArrays: boolean | undefined,
   asSamples: readonly SampleAxis[] | undefined,
 ): OpenOptions["join"] {
   if (axes && !axes.includes("samples")) return "samples";
   if (asSamples && fitsArrays !== asSamples.length > 0) return fitsArrays ? "arrays" : "samples";
   if (expected && expected.length % parts.length !== 0) return "samples";
+  if (expected && hints) return hints.join ?? "samples";
   if (expected && !axes?.includes("arrays")) return "arrays";
   if (!asSamples && differingAxis(parts)?.[0] === 0) return "samples";
   const problem = `it is one of ${parts.length} parts, which could be more arrays of the same samples, or more samples.`;
@@ -101,7 +102,7 @@ function checkCovariances(variable: Variable, axes: readonly string[], options: 
 }
 
 function refuseCount(parts: readonly Variable[], labels: Labels): never {
-  const rows = `${labels.origin} has ${counted(countOf(labels), "row")}`;
+  const rows = rowsText(labels);
   const shapes = [...new Set(parts.map(({ shape }) => shapeText(shape)))].slice(0, 4).join(", ");
   const problem =
     parts.length === 1

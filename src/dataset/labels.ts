@@ -6,8 +6,9 @@ import { concatenate } from "../formats/number-types.js";
 import { valuesOf } from "../formats/strides.js";
 import { product, type Variable } from "../formats/variable.js";
 import { indicesUpTo, pickRows } from "../numeric/arrays.js";
+import { SECONDS_PER } from "../numeric/units.js";
 import { sampleText } from "./channels.js";
-import { METRES_PER, SECONDS_PER } from "./options.js";
+import { METRES_PER } from "./options.js";
 import { counted, originText, variableText } from "./words.js";
 
 /** A row for each sample, in the unit of its file. */
@@ -23,6 +24,13 @@ export interface Labels {
 
 export function countOf({ values, columns }: Labels): number {
   return values.length / columns;
+}
+
+/** Such as "pos in data.mat has 500 rows". */
+export function rowsText(labels: Labels): string {
+  const { origin, values, columns } = labels;
+  const empty = countOf(labels) - 1 - Math.floor(values.findLastIndex((value) => !Number.isNaN(value)) / columns);
+  return `${origin} has ${counted(countOf(labels), "row")}${empty > 0 ? ` (the last ${empty} empty)` : ""}`;
 }
 
 /** The shape without its axes of length 1, as a table. */
@@ -41,7 +49,8 @@ export function canBeTimes({ shape, complex }: Variable): boolean {
 }
 
 function labelsOf(variable: Variable, columns: number, values: Float64Array): Labels {
-  return { file: variable.file, origin: originText(variable), unit: variable.unit, columns, values };
+  const ending = /(?:[_-]|(?<=[a-z])(?=[A-Z]))([MmCc]m|[MmUuNn]s)$/.exec(variable.name)?.[1].toLowerCase();
+  return { file: variable.file, origin: originText(variable), unit: variable.unit ?? ending, columns, values };
 }
 
 export function readPositions(variable: Variable): Labels {
@@ -70,7 +79,8 @@ export function joinLabels(parts: readonly Labels[]): Labels {
     const problem = `${odd.origin} has other columns or units than ${first.origin}. Save them alike.`;
     throw new InputError({ file: odd.file }, problem);
   }
-  const origin = parts.length > 1 ? `${first.origin} and ${counted(parts.length - 1, "more file")}` : first.origin;
+  const origin =
+    parts.length > 1 ? `${first.origin} and ${(parts.length - 1).toLocaleString("en")} more` : first.origin;
   return { ...first, origin, values: concatenate(parts.map(({ values }) => values)) as Float64Array };
 }
 

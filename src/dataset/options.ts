@@ -1,8 +1,8 @@
 // How to read a user's files. The command line imports this, so it must stay light.
 import type { Signal, SignalKind } from "../channel/recording.js";
+import type { SECONDS_PER } from "../numeric/units.js";
 
 export const METRES_PER = { m: 1, cm: 0.01, mm: 0.001 } as const;
-export const SECONDS_PER = { s: 1, ms: 1e-3, us: 1e-6, ns: 1e-9 } as const;
 export const JOINS = ["arrays", "samples"] as const;
 
 /** Plain JSON. Each key is the flag of the same name, and docs/data.md describes them. */
@@ -37,9 +37,15 @@ export interface DataOptions {
   readonly subcarriers?: number;
 }
 
+/** What was given or worked out about a dataset's channels. Plain JSON too. */
+export interface Resolved extends DataOptions {
+  /** The titles of a table's columns. */
+  readonly titles?: readonly string[];
+}
+
 export interface OpenOptions extends DataOptions {
   /** The signals that a locator takes. They settle what the files leave open. */
   readonly expected?: readonly Signal[];
   /** The `resolved` options of the locator's own data. Each is used if it fits, and no option says otherwise. */
-  readonly hints?: DataOptions;
+  readonly hints?: Resolved;
 }

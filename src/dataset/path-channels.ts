@@ -108,6 +108,7 @@ export function pathChannels(origin: string, stations: readonly ListedStation[],
     channels,
     reading,
     listsUnreached: true,
+    files: stations.flatMap(({ parts }) => parts.map((part) => part.file)),
     resolved: { stations: numbers, array: [columns, rows], spacing, facing, ...band },
   };
 }

@@ -14,8 +14,9 @@ import { listed } from "./words.js";
 const DIRECT_LINK = "Info_BM.txt";
 const USERS = "UE_pos.txt";
 
-const isPathList = (file: ByteSource): boolean =>
-  /\.txt$/i.test(file.name) && (/^Info_\w+\.txt$/.test(baseName(file.name)) || hasLinkMarks(file));
+export function isPathList(file: ByteSource): boolean {
+  return /\.txt$/i.test(file.name) && (/^Info_\w+\.txt$/.test(baseName(file.name)) || hasLinkMarks(file));
+}
 
 /** Of a folder that also has the links of a surface, only the direct one. */
 function pathListsIn({ sources }: Inputs): ByteSource[] {
@@ -36,7 +37,7 @@ export async function readWisecom(inputs: Inputs): Promise<Found | undefined> {
   const own: Labels[] = [];
   for (const file of options.positions ? [] : files) {
     const users = fileBeside(inputs, file, USERS);
-    if (users) own.push(readPositions(flaggedLabels(await openContainer(users), "positions")));
+    if (users) own.push(readPositions(flaggedLabels(await openContainer(users), "positions")[0]));
   }
   const isShared = own.every((labels) => sameLabels(labels, own[0]));
   const join =
@@ -68,7 +69,7 @@ export async function readPathTable(inputs: Inputs): Promise<Found | undefined> 
   const table = readTable(textOf(file));
   const rows = readPathRows(table);
   if (!rows) return undefined;
-  if (second && second.name !== inputs.flagged.positions?.file)
+  if (second && second.name !== inputs.flagged.positions?.[0].file)
     throw new InputError(
       { file: second.name },
       `${file.name} is a table of paths, which must come alone. Merge the tables.`,

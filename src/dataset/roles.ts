@@ -1,4 +1,5 @@
 // Which variables hold the channels, the positions and the times.
+import { group } from "d3-array";
 import { closest } from "fastest-levenshtein";
 import { InputError, quote } from "../formats/input-error.js";
 import { interleave } from "../formats/number-types.js";
@@ -8,21 +9,21 @@ import { listed, variableText } from "./words.js";
 
 /** The words of a name's last part: run.userPos2 has user and pos. */
 function wordsOf(name: string): string[] {
-  const last = name.split(/[./]/).at(-1)!;
+  const last = name.split(/[./]/).findLast((part) => /[a-z]{2}|^[a-z]$/i.test(part)) ?? name;
   return last.replaceAll(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().match(/[a-z]+/g) ?? []; // prettier-ignore
 }
 
 const POSITION_WORD =
   /^((ue|user|rx|gt)?(pos|positions?|locs?|locations?)|coords?|coordinates|xyz?|labels?|groundtruth)$/;
-const FIXED_END_WORD = /^(antennas?|ant|arrays?|bs|ap|gnb|stations?|ris|skins?|elements?|scatterers?)$/;
-const TIME_NAME = /^(t|ts|times?|time ?stamps?)( (s|ms|us|ns))?$/;
+const FIXED_END_WORD = /^(antennas?|ant|arrays?|bs|tx|ap|gnb|stations?|ris|skins?|elements?|scatterers?)$/;
+const TIME_NAME = /^(t|ts|times?|(.* )?time ?stamps?)( (s|ms|us|ns))?$/;
 const CHANNEL_WORD = /^(h|csi|cfr|cir|channels?|cov|covariances?|features?)$/;
 
 const hasWord = ({ name }: Variable, word: RegExp): boolean => wordsOf(name).some((own) => word.test(own));
 const isPlace = (variable: Variable): boolean => hasWord(variable, POSITION_WORD) && canBePositions(variable);
 
 export function isTimes(variable: Variable): boolean {
-  return canBeTimes(variable) && TIME_NAME.test(wordsOf(variable.name).slice(-2).join(" "));
+  return canBeTimes(variable) && TIME_NAME.test(wordsOf(variable.name).join(" "));
 }
 
 export function isLabel(variable: Variable): boolean {
@@ -43,17 +44,13 @@ export function namedPositions({ variables }: Container): Variable[] {
 }
 
 /** One variable, or the like cells of a MATLAB cell or struct array, such as H{:}. */
-export interface Series {
+export interface Series<Item = Variable> {
   readonly name: string;
-  readonly parts: readonly Variable[];
+  readonly parts: readonly Item[];
 }
 
-export function seriesOf(variables: readonly Variable[]): Series[] {
-  const byName = new Map<string, Variable[]>();
-  for (const variable of variables) {
-    const name = variable.name.replaceAll(/([{(])\d+([})])/g, "$1:$2");
-    if (!byName.get(name)?.push(variable)) byName.set(name, [variable]);
-  }
+export function seriesOf<Item extends { readonly name: string }>(items: readonly Item[]): Series<Item>[] {
+  const byName = group(items, ({ name }) => name.replaceAll(/([{(])\d+([})])/g, "$1:$2"));
   return Array.from(byName, ([name, parts]) => ({ name: parts.length > 1 ? name : parts[0].name, parts }));
 }
 
@@ -79,6 +76,11 @@ function seriesText({ name, parts }: Series): string {
   return variableText({ ...parts[0], name });
 }
 
+/** As a shell takes it without quotes: users.H for users(:).H. */
+function plainName(name: string): string {
+  return name.replaceAll(/[{(]:[})]/g, "");
+}
+
 export function contentsText({ variables, others }: Container): string {
   const texts = [...seriesOf(variables).map(seriesText), ...others.map(({ name, type }) => `${name} (${type})`)];
   return texts.length > 0 ? `It holds ${listed(texts)}.` : "It is empty.";
@@ -88,7 +90,7 @@ export function findSeries({ variables }: Container, name: string): Series | und
   const wanted = name.replace(/^\//, "");
   const variable = variables.find((own) => own.name === wanted);
   if (variable) return { name: wanted, parts: [variable] };
-  return seriesOf(variables).find((series) => series.name === wanted || series.name === `${wanted}{:}`);
+  return seriesOf(variables).find((series) => series.name === wanted || plainName(series.name) === wanted);
 }
 
 export function seriesNamed(container: Container, name: string): Series {
@@ -119,7 +121,7 @@ export function obviousChannels(container: Container, taken: readonly Variable[]
   for (const prefers of preferences) if (candidates.some(prefers)) candidates = candidates.filter(prefers);
   if (candidates.length <= 1) return candidates[0];
   const problem = `${listed(candidates.map(seriesText), "disjunction")} could be the channels.`;
-  const fix = `Choose with --variable ${candidates[0].name}, or list several as arrays of the same samples.`;
+  const fix = `Choose with --variable ${plainName(candidates[0].name)}, or list several as arrays of the same samples.`;
   throw new InputError({ file: container.file }, `${problem} ${fix}`);
 }
 
@@ -130,33 +132,25 @@ const LABEL_RULES = {
 
 export type LabelKind = keyof typeof LABEL_RULES;
 
-/** The variable that a file's names mark as positions or times. Of several, only one may have a fitting length. */
-export function obviousLabels(
-  container: Container,
-  kind: LabelKind,
-  fits: (variable: Variable) => boolean = () => true,
-): Variable | undefined {
-  return onlyOne(container, kind, LABEL_RULES[kind].named(container).filter(fits));
-}
-
-/** Labels that stand in as many cells as the channels do, such as users(:).pos. */
-export function labelCells(container: Container, kind: LabelKind, cells: number): Series[] {
-  return seriesOf(LABEL_RULES[kind].named(container)).filter(({ parts }) => cells > 1 && parts.length === cells);
-}
-
 /** The positions or times in a file that a flag named for them. */
-export function flaggedLabels(container: Container, kind: LabelKind): Variable {
+export function flaggedLabels(container: Container, kind: LabelKind): readonly Variable[] {
   const { named, possible, read } = LABEL_RULES[kind];
-  const { variables } = container;
-  const several = (variable: Variable): boolean => product(variable.shape) > 3;
-  const pools = [named(container).filter(several), named(container), variables.filter(possible).filter(several)];
-  const found = onlyOne(container, kind, pools.find((pool) => pool.length > 0) ?? variables.filter(possible));
-  if (found) return found;
-  const problem = `nothing in it can be ${kind}, which have ${read}. ${contentsText(container)}`;
-  throw new InputError({ file: container.file }, problem);
+  const isLong = ({ parts }: Series): boolean => parts.length > 1 || product(parts[0].shape) > 3;
+  const [byName, byShape] = [named(container), container.variables.filter(possible)].map((pool) => seriesOf(pool));
+  const found = [byName.filter(isLong), byShape.filter(isLong), byName, byShape].find((pool) => pool.length > 0);
+  if (!found) {
+    const problem = `nothing in it can be ${kind}, which have ${read}. ${contentsText(container)}`;
+    throw new InputError({ file: container.file }, problem);
+  }
+  onlyOne(
+    container,
+    kind,
+    found.map(({ name, parts }) => ({ ...parts[0], name: plainName(name) })),
+  );
+  return found[0].parts;
 }
 
-function onlyOne({ file }: Container, kind: LabelKind, candidates: readonly Variable[]): Variable | undefined {
+export function onlyOne({ file }: Container, kind: LabelKind, candidates: readonly Variable[]): Variable | undefined {
   if (candidates.length <= 1) return candidates[0];
   const problem = `${listed(candidates.map(variableText), "disjunction")} could be the ${kind}.`;
   throw new InputError({ file }, `${problem} Choose with --${kind} ${candidates[0].file}:${candidates[0].name}.`);

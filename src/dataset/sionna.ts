@@ -1,4 +1,5 @@
 // The arrays of Sionna RT's cfr() and cir().
+import { greatest } from "d3-array";
 import type { Batch, Signal } from "../channel/recording.js";
 import { InputError } from "../formats/input-error.js";
 import { shapeText, type Variable } from "../formats/variable.js";
@@ -8,32 +9,41 @@ import { addPath, type Band } from "./band.js";
 import { type Channels, evenOffsets } from "./channels.js";
 import { variableText } from "./words.js";
 
-/** Names for [rx, rx_ant, tx, tx_ant, time, frequencies] or [rx, rx_ant, tx, tx_ant, paths, time]. */
-export function sionnaAxes(variable: Variable, allowed?: readonly (number | "none")[]): string[] | undefined {
-  if (!isSionna(variable)) return undefined;
-  const { shape, complex } = variable;
+/**
+ * Names for [rx, rx_ant, tx, tx_ant, time, frequencies] or [rx, rx_ant, tx, tx_ant, paths, time]: if the users receive,
+ * and if they send. Before the six may stand (real, imaginary), or Sionna 0.x's batch of one. None for other shapes.
+ */
+export function sionnaForms({ shape, complex }: Variable): string[][] {
+  if (shape.length === 7 ? shape[0] !== (complex ? 1 : 2) : shape.length !== 6 || !complex) return [];
   const lead = shape.length === 7 ? [complex ? "snapshots" : "complex"] : [];
-  const [rx, tx] = [lead.length, lead.length + 2];
-  const ends = [rx, tx].filter((axis) => allowed?.includes(axis) ?? shape[axis] === Math.max(shape[rx], shape[tx]));
-  if (ends.length === 0) return undefined;
-  const downlink = [...lead, "samples", "snapshots", "arrays", "antennas", "snapshots", "subcarriers"];
-  const uplink = [...lead, "arrays", "antennas", "samples", "snapshots", "snapshots", "subcarriers"];
-  if (ends.length === 1) return ends[0] === rx ? downlink : uplink;
-  const problem = `${variableText(variable)} has as many receivers as transmitters, so either could be the users.`;
-  const fix = `Give --axes ${downlink.join(",")} if they receive, or --axes ${uplink.join(",")} if they send.`;
-  throw new InputError({ file: variable.file }, `${problem} ${fix}`);
+  const [users, stations] = [["samples", "snapshots"], ["arrays", "antennas"]]; // prettier-ignore
+  return [[...users, ...stations], [...stations, ...users]].map((ends) => [...lead, ...ends, "snapshots", "subcarriers"]); // prettier-ignore
 }
 
-/** Whether a variable has Sionna's six axes. Before them may stand (real, imaginary), or Sionna 0.x's batch of one. */
-export function isSionna({ shape, complex }: Variable): boolean {
-  return shape.length === 7 ? shape[0] === (complex ? 1 : 2) : shape.length === 6 && complex;
+/** The users are the end that the positions or a locator's hints show, and else the more numerous. */
+export function sionnaAxes(
+  variable: Variable,
+  hinted?: readonly string[],
+  allowed?: readonly (number | "none")[],
+): string[] | undefined {
+  const forms = sionnaForms(variable);
+  const usersOf = (form: readonly string[]): number => variable.shape[form.indexOf("samples")];
+  const possible = forms.filter((form) =>
+    allowed?.includes("none") ? usersOf(form) === 1 : (allowed?.includes(form.indexOf("samples")) ?? true),
+  );
+  const remembered = possible.find((form) => form.slice(-6).join() === hinted?.slice(-6).join());
+  if (remembered || possible.length < 2) return remembered ?? possible[0];
+  if (usersOf(forms[0]) !== usersOf(forms[1])) return greatest(forms, usersOf);
+  const problem = `${variableText(variable)} has as many receivers as transmitters, so either could be the users.`;
+  const fix = `Give --axes ${forms[0].join(",")} if they receive, or --axes ${forms[1].join(",")} if they send.`;
+  throw new InputError({ file: variable.file }, `${problem} ${fix}`);
 }
 
 /** The delays that cir() gives beside the coefficients. */
 export function delaysAmong(variables: readonly Variable[]): Variable[] {
   const isDelays = ({ name, complex }: Variable): boolean =>
     !complex && /(^|[^a-z])(tau|delays?)($|[^a-z])/i.test(name);
-  return variables.some(isSionna) ? variables.filter(isDelays) : [];
+  return variables.some((variable) => sionnaForms(variable).length > 0) ? variables.filter(isDelays) : [];
 }
 
 /** The paths of cir(), without those that a delay of −1 marks as absent; with a band, their frequency responses. */

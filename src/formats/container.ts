@@ -37,7 +37,7 @@ export async function openContainer(source: ByteSource): Promise<Container> {
   if (start.startsWith(NPY_SIGNATURE))
     return containerOf(source.name, "NumPy .npy", [readNpy(source, stemOf(source.name))]);
   if (start.startsWith("PK\x03\x04")) return openNpz(source);
-  if (start.startsWith("MATLAB 7.3")) return openHdf5(source, true);
+  if (start.endsWith("\0\x02IM")) return openHdf5(source, true);
   if (start.endsWith("\0\x01IM") || start.endsWith("\x01\0MI")) return openMat5(source);
   if (isText(source)) return tableContainer(readTable(textOf(source)));
   if (HDF5_STARTS.some((at) => signatureAt(source, at, 8) === HDF5_SIGNATURE)) return openHdf5(source, false);

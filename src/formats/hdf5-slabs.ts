@@ -70,8 +70,11 @@ function readDirectly(dataset: StoredDataset, axis: number, first: number, end: 
   return withFile(name, (library, file) => {
     const readRows = (row: number): Uint8Array => {
       const rows = Math.min(step, counts[0] - row);
-      const [count, offset] = [counts.with(0, rows), starts.with(0, starts[0] + row)].map((own) => own.map(BigInt));
-      return bytesFrom(library, rows * rowBytes, (to) => library.get_dataset_data(file, path, count, offset, null, to));
+      const selection = [counts.with(0, rows), starts.with(0, starts[0] + row), counts.map(() => 1)];
+      const [count, offset, strides] = selection.map((own) => own.map(BigInt));
+      return bytesFrom(library, rows * rowBytes, (to) =>
+        library.get_dataset_data(file, path, count, offset, strides, to),
+      );
     };
     if (counts[0] <= step) return readRows(0);
     const bytes = new Uint8Array(counts[0] * rowBytes);

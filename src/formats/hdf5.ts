@@ -22,9 +22,10 @@ export async function openHdf5(source: ByteSource, isMatlab: boolean): Promise<C
   return containerOf(source.name, isMatlab ? "MATLAB v7.3" : "HDF5", items);
 }
 
-function numberTypeOf({ type, size, signed, littleEndian }: Metadata): NumberType | undefined {
+/** The library hands numbers over in the machine's byte order, whatever the file's. */
+function numberTypeOf({ type, size, signed }: Metadata): NumberType | undefined {
   const kind = type === FLOAT ? "float" : signed ? "int" : "uint";
-  const own: NumberType = { kind, bytes: size, bigEndian: !littleEndian };
+  const own: NumberType = { kind, bytes: size };
   return (type === FLOAT || type === INTEGER) && isDecodable(own) ? own : undefined;
 }
 

@@ -1,6 +1,6 @@
 // A table with a row for each path, and columns that are named.
 import { group, sort } from "d3-array";
-import { degrees, toDb } from "../numeric/units.js";
+import { degrees, SECONDS_PER, toDb } from "../numeric/units.js";
 import { InputError } from "./input-error.js";
 import { type PathList, pathListOf, type PathRow, WATT_DBM } from "./path-list.js";
 import { checkNumbers, type Column, columnNamed, positionColumns, type Table } from "./table.js";
@@ -10,7 +10,6 @@ import type { Variable } from "./variable.js";
 const SAMPLE = /^(sample|user|ue|point|rx)( id| index)?$/;
 const STATION = /^(station|bs|ap|tx)( id| index)?$/;
 const AZIMUTH = /^((departure|aod) )?(azimuth|az)$/;
-const SECONDS_PER: Readonly<Partial<Record<string, number>>> = { s: 1, ms: 1e-3, us: 1e-6, ns: 1e-9 };
 
 export interface PathRows {
   /** Each with its number in the table, or 1 if the table has no such column. */
@@ -73,7 +72,9 @@ function pathReader(table: Table, refuse: (row: number, problem: string) => neve
     refuse(0, "the paths' strength is unclear. Call its column powerDb or powerDbm, or give re and im.");
   const inDegrees = (column: Column | undefined, row: number, absent: number): number =>
     column ? (column.unit === "rad" ? degrees(column.real[row]) : column.real[row]) : absent;
-  const secondsPerUnit = SECONDS_PER[delay?.unit ?? "s"] ?? refuse(0, `${delay?.title} must be in s, ms, us or ns.`);
+  const secondsPerUnit =
+    SECONDS_PER[(delay?.unit ?? "s") as keyof typeof SECONDS_PER] ??
+    refuse(0, `${delay?.title} must be in s, ms, us or ns.`);
 
   return (row) => {
     if (Number.isNaN((power ?? real)!.real[row])) return [];

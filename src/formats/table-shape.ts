@@ -59,8 +59,12 @@ export function findTableShape(lines: readonly string[]): TableShape | undefined
     const cells = cellsOf(line.replace(/^\s*#(?!N\/A)\s*(?=[^\s,;])/, ""), separator);
     const kinds = kindsOf(cells).filter((_, column) => isNumeric[column]);
     const [values, texts] = ["value", "text"].map((kind) => kinds.filter((own) => own === kind).length);
-    const isNames =
-      !cells.slice(width).some(Boolean) && texts + values >= Math.max(1, isNumeric.filter(Boolean).length - 1);
+    const numeric = isNumeric.filter(Boolean).length;
+    const spansRows = cells.length > isNumeric.lastIndexOf(true) && texts + values >= Math.max(1, numeric - 1);
+    // Above rows that decimal commas have lengthened, a header is too short. It must not pass for a title.
+    const isShort =
+      separator === "," && !isComment && !found && cells.length > 1 && cells.every((cell) => /^\w+$/.test(cell));
+    const isNames = (spansRows || isShort) && !cells.slice(width).some(Boolean);
     if (found && !isComment && texts > 0 && cells.every((cell) => UNIT_CELL.test(cell))) {
       const header = found.header.map((name, i) => (/[^-]/.test(cells[i] ?? "") ? `${name} ${cells[i]}` : name));
       found = { ...found, header, start: index + 1 };
@@ -71,7 +75,7 @@ export function findTableShape(lines: readonly string[]): TableShape | undefined
       if (texts === 0) break;
     } else if (!isComment && texts === 0 && cells.length === width && width > 1 && index === 0) firstData = 0;
   }
-  return { separator, width, start: firstData ?? 0, ...found };
+  return { separator, width: Math.min(width, found?.header.length ?? width), start: firstData ?? 0, ...found };
 }
 
 type CellKind = "value" | "text" | "empty";

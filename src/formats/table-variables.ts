@@ -31,6 +31,8 @@ export function tableContainer(table: Table): Container {
   const rows = [...table.lines.keys()].filter((row) => !(isPadded && table.blankRows.has(row)));
   const variables = groups.map(({ name, columns, unit }) => ({
     ...variableOfColumns(table, groups.length === 1 && data.length > 0 ? stemOf(table.file) : name, columns, rows),
+    titles: table.hasHeader ? columns.map(({ title }) => title) : undefined,
+    emptyTail: rows.length - 1 - rows.findLastIndex((row) => !table.blankRows.has(row)),
     unit: unit ?? (new Set(columns.map((column) => column.unit)).size === 1 ? columns[0].unit : undefined),
   }));
   const others = rest

@@ -28,6 +28,7 @@ export interface Table {
   readonly blankRows: ReadonlySet<number>;
 }
 
+const SUMMARY = /^((grand )?total|sum|mean|average):?$/i;
 const UNIT_ENDING = / (mm|cm|m|km|ft|ms|us|ns|s|deg|rad|dbm|dbw|db)$/;
 
 function nameOf(title: string): Pick<Column, "name" | "unit"> {
@@ -65,6 +66,8 @@ export function readTable(file: TextFile): Table {
     const { record } = row;
     if (headerCells?.every((cell, i) => cell === (record[i] ?? ""))) continue;
     checkNotTooLong(file, row, width, separator);
+    if (SUMMARY.test(record[0]))
+      throw new InputError({ file: file.name, line: row.line }, `the row ${quote(record[0])} is no sample. Remove it.`);
     const index = rowLines.push(row.line) - 1;
     used = Math.max(used, record.findLastIndex(Boolean) + 1);
     if (!record.some(Boolean)) blankRows.add(index);
@@ -77,7 +80,7 @@ export function readTable(file: TextFile): Table {
     }
   }
   if (shortest.record.length < used) {
-    const problem = `the row ${quote(shortest.record.join(separator))} has ${shortest.record.length} cells, but others have ${used}.`;
+    const problem = `the row ${quote(shortest.record.join(separator))} has only ${shortest.record.length} of ${used} cells.`;
     throw new InputError({ file: file.name, line: shortest.line }, `${problem} Complete it; the file may be cut off.`);
   }
   const trimmed = columns.slice(0, used).map((column) => ({

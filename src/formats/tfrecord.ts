@@ -45,6 +45,7 @@ export function openTfRecords(source: ByteSource): TfRecords {
   const refuse = (record: number, problem: string): never => {
     throw new InputError({ file: source.name }, `record ${record + 1} (counted from 1) ${problem}`);
   };
+  if (source.size === 0) refuse(0, `is missing. ${CUT_OFF}`);
   const starts = [0];
   for (let at = 0; at < source.size; starts.push(at)) {
     const record = starts.length - 1;
@@ -136,7 +137,9 @@ function tensorOf(feature: Message): Tensor | undefined {
     const values = integers ? Float64Array.from(integers.integers(1)) : numbersIn(floats.bytes(1), FLOAT32);
     return { values, shape: [values.length], complex: false };
   }
-  const tensor = bytes?.messages(1).at(0);
+  const content = bytes?.repeatedBytes(1).at(0);
+  // A tensor starts with the key of its type. Other bytes are text, such as an address.
+  const tensor = content?.[0] === 0x08 ? new Message(content) : undefined;
   const known = tensor && TENSOR_TYPES[tensor.integer(1, 0)];
   if (!known) return undefined;
   const shape = tensor.messages(2).flatMap((all) => all.messages(2).map((axis) => axis.integer(1, 0)));

@@ -19,6 +19,10 @@ export interface Variable extends Layout {
   readonly type: string;
   /** Where the file states one, such as mm or ns. */
   readonly unit?: string;
+  /** The titles of a table's columns. A table that has them has a row for each sample. */
+  readonly titles?: readonly string[];
+  /** How many of a table's last rows are empty: they may be unknown values, or only a spreadsheet's padding. */
+  readonly emptyTail?: number;
   /** A copy of the elements from `first` up to, but excluding, `end` along one axis, in the stored order. */
   slab(axis: number, first: number, end: number): Floats;
 }

@@ -1,6 +1,8 @@
 export const SPEED_OF_LIGHT_M_PER_S = 299_792_458;
 export const VACUUM_PERMITTIVITY_F_PER_M = 8.8541878188e-12;
 
+export const SECONDS_PER = { s: 1, ms: 1e-3, us: 1e-6, ns: 1e-9 } as const;
+
 export function radians(angleDeg: number): number {
   return (angleDeg * Math.PI) / 180;
 }
