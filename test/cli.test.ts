@@ -33,7 +33,7 @@ describe("skinchart run", () => {
     expect(Object.keys(results.timingsS)).toEqual(
       expect.arrayContaining(["trace", "channels", "search", "validate", "report"]),
     );
-    expect(readdirSync(join(folder, "a/figures"))).toHaveLength(16);
+    expect(readdirSync(join(folder, "a/figures"))).toHaveLength(18);
     expect(readFileSync(join(folder, "a/figures/cdf-error.png")).subarray(1, 4).toString()).toBe("PNG");
     const errorsM = rowsOf(text(folder, "a/points.csv"))
       .filter(({ anchor }) => anchor === "0")
@@ -43,7 +43,7 @@ describe("skinchart run", () => {
 
   test("writes a page that needs nothing else, states its assumptions, and keeps names as text", () => {
     const page = text(folder, "a/report.html");
-    expect(page.match(/<img src="data:/g)).toHaveLength(8);
+    expect(page.match(/<img src="data:/g)).toHaveLength(9);
     expect(page).not.toMatch(/<script|(src|href)="(?!data:)|<b>&/);
     expect(page).toMatch(/no diffraction/);
     expect(page).toContain("1,000,000,000 noisy samples");

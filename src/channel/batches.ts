@@ -22,7 +22,7 @@ export function gatherSamples(signals: readonly Signal[], picks: readonly (reado
     const Values = parts[0] instanceof Float64Array ? Float64Array : Float32Array;
     const values = new Values(offsets[parts.length] * rowLength(signal));
     parts.forEach((part, sample) => values.set(part, offsets[sample] * rowLength(signal)));
-    return { offsets, values, diagonal: picks[0]?.[0][index].diagonal };
+    return { offsets, values, diagonal: picks[0][0][index].diagonal };
   });
 }
 

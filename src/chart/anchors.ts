@@ -1,6 +1,7 @@
 import { concatenated, indicesUpTo, pickRows, putRows } from "../numeric/arrays.js";
 import { permutation } from "../numeric/random.js";
 import type { Neighbours } from "./neighbours.js";
+import { knownPoints } from "./scores.js";
 
 /** All that a locator may know about positions. */
 export interface Anchors {
@@ -17,11 +18,6 @@ export function anchorCount(points: number, share: number): number {
   return Math.round(points * share);
 }
 
-/** The points whose rows of `positionsM` [points, 3] are known, which is not NaN. */
-export function knownPoints(positionsM: Float64Array): Int32Array {
-  return indicesUpTo(positionsM.length / 3).filter((point) => !Number.isNaN(positionsM[3 * point]));
-}
-
 /** Labels the listed points with their rows of `positionsM` [points, 3]. */
 export function anchorsAt(positionsM: Float64Array, labelled: Int32Array, dimensions: 2 | 3): Anchors {
   const indices = labelled.toSorted();
@@ -36,7 +32,7 @@ export function anchorsAt(positionsM: Float64Array, labelled: Int32Array, dimens
 
 /** Labels a random share of the known points [points, 3]. Under one key, a larger share includes a smaller one. */
 export function drawAnchors(positionsM: Float64Array, share: number, dimensions: 2 | 3, key: number): Anchors {
-  const known = knownPoints(positionsM);
+  const known = knownPoints(positionsM, dimensions);
   const order = permutation(known.length, key).map((place) => known[place]);
   return anchorsAt(positionsM, order.slice(0, anchorCount(known.length, share)), dimensions);
 }

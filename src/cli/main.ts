@@ -2,8 +2,11 @@
 // Only the arguments live here, so that --help does not wait for the library to load.
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import type { DataOptions } from "../dataset/options.js";
+import { parseDecimal } from "../formats/decimal.js";
+import { METHODS, WEIGHTINGS } from "../locator/names.js";
+import type * as Charting from "./charting.js";
 import type * as Commands from "./commands.js";
 import { addDataOptions } from "./data-options.js";
 
@@ -13,6 +16,13 @@ function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+function decimal(example: string, isValid: (value: number) => boolean): (text: string) => number {
+  return (text) => {
+    if (isValid(parseDecimal(text))) return parseDecimal(text);
+    throw new InvalidArgumentError(`Give ${example}.`);
   };
 }
 
@@ -32,31 +42,45 @@ const program = new Command("skinchart")
 From a map to a report:
   skinchart init city.osm --out city.yaml
   skinchart run city.yaml --out study
+From your own channels to positions:
+  skinchart chart channels.mat --positions positions.csv --out chart
+  skinchart locate chart/locator.npz new.mat --out located.csv
 Every key of a scenario is in docs/scenario.md, and examples/ holds whole scenarios.`,
   );
 
-function command(name: keyof typeof Commands, summary: string, input: "<map>" | "<scenario>", help: string): Command {
-  const isMap = input === "<map>";
+/** A command that computes, with the options that all of those share. */
+function computing(
+  name: string,
+  summary: string,
+  out: readonly [value: string, meaning: string],
+  seed: string,
+): Command {
   return program
-    .command(name === "exportScene" ? "export" : name)
+    .command(name)
     .description(summary)
-    .argument(input, isMap ? "OpenStreetMap, GeoJSON, Mitsuba XML, OBJ, PLY or glTF" : "the scenario's YAML file")
-    .requiredOption(
-      `-o, --out ${isMap ? "<scenario>" : "<folder>"}`,
-      isMap ? "the YAML file to write" : "where the results go",
-    )
+    .requiredOption(`-o, --out ${out[0]}`, out[1])
     .option(
       "--threads <n>",
       "how many threads to use; results do not depend on it",
       wholeNumber(1, 1024),
       availableParallelism(),
     )
-    .option(
-      "--seed <n>",
-      name === "run" ? "replaces the scenario's seed" : "accepted, though this command draws nothing",
-      wholeNumber(0, 2 ** 32 - 1),
-    )
-    .option("-q, --quiet", "show no progress")
+    .option("--seed <n>", seed, wholeNumber(0, 2 ** 32 - 1))
+    .option("-q, --quiet", "show no progress");
+}
+
+const FOLDER = ["<folder>", "where the results go"] as const;
+const NO_DRAWS = "accepted, though this command draws nothing";
+
+function command(name: keyof typeof Commands, summary: string, input: "<map>" | "<scenario>", help: string): Command {
+  const isMap = input === "<map>";
+  return computing(
+    name === "exportScene" ? "export" : name,
+    summary,
+    isMap ? ["<scenario>", "the YAML file to write"] : FOLDER,
+    name === "run" ? "replaces the scenario's seed" : NO_DRAWS,
+  )
+    .argument(input, isMap ? "OpenStreetMap, GeoJSON, Mitsuba XML, OBJ, PLY or glTF" : "the scenario's YAML file")
     .addHelpText("after", help)
     .action(async (path: string, options: Commands.CommandOptions) =>
       (await import("./commands.js"))[name](path, options),
@@ -89,6 +113,7 @@ Writes:
   report.html    the answer and every figure, in one offline page
   figures/       the figures as SVG and PNG
   points.csv     each point's chart position and scores; on a map, also as GeoJSON
+  locator.npz    for skinchart locate
   results.json   every configuration's scores, and the whole sweep
 
 Example:
@@ -118,11 +143,90 @@ Writes:
   links.json     the ends of every link, for bridge/trace_sionna.py`,
 );
 
+const DATA = ["<data...>", "files or folders: NumPy, MATLAB, HDF5, CSV, TFRecords, DeepMIMO or path lists"] as const;
+const SKIP_BAD = ["--skip-bad", "leave out samples that hold NaN or only zeros, in place of stopping at one"] as const;
+
+addDataOptions(
+  computing(
+    "chart",
+    "chart your own channels, score the chart, and keep a locator",
+    FOLDER,
+    "fixes every random draw (default: 1)",
+  )
+    .argument(...DATA)
+    .option(
+      "--anchors <share>",
+      "give the chart only this share of the known positions, and score it on the rest (default: all)",
+      decimal("a share below 1, such as 0.15", (share) => share >= 0 && share < 1),
+    )
+    .addOption(
+      new Option("--method <name>", "the learner (default: auto, a blend chosen on the anchors)").choices(METHODS),
+    )
+    .option(
+      "--features <names>",
+      "what it sees, such as noise-aware,angle-delay (default: for auto all that help, else the plain ones)",
+      (text) => text.split(","),
+    )
+    .addOption(
+      new Option(
+        "--weighting <name>",
+        "how directions in feature space count (default: auto tries each, else none)",
+      ).choices(WEIGHTINGS),
+    )
+    .option("--dimensions <n>", "2, or 3 to locate heights too (default: 2)", wholeNumber(2, 3))
+    .option(
+      "--perplexity <n>",
+      "of st-sne, t-sne and graph",
+      decimal("a number above 1", (value) => value > 1),
+    )
+    .option(
+      "--dropout <metres>",
+      "with time stamps: the error that counts as a dropout (default: 10)",
+      decimal("metres, such as 2.5", (value) => value > 0),
+    )
+    .option(...SKIP_BAD),
+)
+  .addHelpText(
+    "after",
+    `
+Writes:
+  report.html    the scores, the charts and how the method was chosen, in one offline page
+  figures/       the figures as SVG and PNG
+  points.csv     each sample's position on the chart, its error and its 90 % radius
+  locator.npz    for skinchart locate
+  results.json   the scores
+
+Example:
+  skinchart chart channels.npy --positions positions.npy --anchors 0.15 --out chart`,
+  )
+  .action(async (...input: Parameters<typeof Charting.chart>) => (await import("./charting.js")).chart(...input));
+
+addDataOptions(
+  computing(
+    "locate",
+    "place new samples with a locator, without refitting",
+    ["<file>", "the CSV file to write"],
+    NO_DRAWS,
+  )
+    .argument("<locator>", "a locator.npz, from chart or run")
+    .argument(...DATA)
+    .option(...SKIP_BAD),
+)
+  .addHelpText(
+    "after",
+    `
+Writes x, y and radius90M, a row for each sample. With time stamps it adds the smoothed track.
+
+Example:
+  skinchart locate chart/locator.npz new.npy --out located.csv`,
+  )
+  .action(async (...input: Parameters<typeof Charting.locate>) => (await import("./charting.js")).locate(...input));
+
 addDataOptions(
   program
     .command("inspect")
     .description("list what files of channels hold, and say how they would be read")
-    .argument("<data...>", "files or folders: NumPy, MATLAB, HDF5, CSV, TFRecords, DeepMIMO or path lists"),
+    .argument(...DATA),
 ).action(async (paths: string[], options: DataOptions) => (await import("./inspect.js")).inspect(paths, options));
 
 try {

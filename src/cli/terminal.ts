@@ -9,6 +9,10 @@ const STAGE_LABELS: Readonly<Record<Stage, string>> = {
   search: "Searching codebooks",
   validate: "Scoring fresh draws",
   realistic: "Scoring real physics",
+  features: "Reading samples",
+  chart: "Charting",
+  scores: "Scoring",
+  locate: "Locating",
   report: "Drawing figures",
 };
 

@@ -10,3 +10,8 @@ export function writeCsv(header: readonly string[], rows: readonly (readonly Cel
 export function rounded(value: number, decimals: number): number {
   return Number(value.toFixed(decimals));
 }
+
+/** Empty for NaN and infinity. */
+export function numberCell(value: number, decimals: number): Cell {
+  return Number.isFinite(value) ? rounded(value, decimals) : undefined;
+}

@@ -1,6 +1,7 @@
 // How the error falls as more points are labelled.
 import { greatest } from "d3-array";
-import { drawAnchors, knownPoints } from "../chart/anchors.js";
+import { drawAnchors } from "../chart/anchors.js";
+import { knownPoints } from "../chart/scores.js";
 import { pickRows } from "../numeric/arrays.js";
 import { type ErrorSummary, errorSummary, gapsM } from "./errors.js";
 import { type Comparison, fitChart, type FitJob } from "./fit.js";
@@ -27,10 +28,10 @@ export async function scoreAnchorShares(
   const { recording, key } = job;
   const { dimensions } = job.anchors;
   const recipe = greatest(recipes, ({ share }) => share)!;
-  const known = knownPoints(truthM);
+  const known = knownPoints(truthM, dimensions);
   const scores = SHARES.filter((share) => share * known.length >= FEWEST_ANCHORS).map(async (share) => {
     const anchors = drawAnchors(truthM, share, dimensions, key);
-    const scored = anchors.unlabelled.filter((point) => !Number.isNaN(truthM[3 * point]));
+    const scored = knownPoints(truthM, dimensions, anchors.unlabelled);
     const [{ positionsM }, fingerprintM] = await Promise.all([
       fitChart({ ...job, anchors, effort: "screen", recipe }, pool),
       pool.run("fingerprint", { features: recording.tables[0], anchors, key }),

@@ -56,24 +56,24 @@ export async function mapRecording(
   pool: LocatorPool,
   onSteps?: OnSteps,
 ): Promise<MappedRecording> {
-  const map = await pool.run("fitFeatureMap", {
-    ...options,
-    examples: examplesOf(recording),
-    points: recording.samples,
-  });
+  const examples = examplesOf(
+    recording,
+    Math.max(128, Math.min(MOST_EXAMPLES, MOST_EXAMPLE_NUMBERS / numbersPerSample(recording))),
+  );
+  if (!examples) throw new RangeError("No sample is usable: each is empty, all zeros or not finite.");
+  const map = await pool.run("fitFeatureMap", { ...options, examples, points: recording.samples });
   return { map, ...(await extractFeatures(recording, map, pool, onSteps)) };
 }
 
-/** Some usable samples from all over the recording. */
-function examplesOf(recording: ScreenedRecording): Samples {
-  const wanted = Math.max(128, Math.min(MOST_EXAMPLES, MOST_EXAMPLE_NUMBERS / numbersPerSample(recording)));
+/** Some usable samples from all over the recording; undefined if there is none. */
+export function examplesOf(recording: ScreenedRecording, wanted: number): Samples | undefined {
   const picks: [Batch, number][] = [];
   for (const run of permutation(Math.ceil(recording.samples / EXAMPLES_IN_A_ROW), 0)) {
     if (picks.length >= wanted) break;
     const { batch, kept } = readScreened(recording, run * EXAMPLES_IN_A_ROW, EXAMPLES_IN_A_ROW);
     for (const sample of kept) picks.push([batch, sample]);
   }
-  return { signals: recording.signals, batch: gatherSamples(recording.signals, picks) };
+  return picks.length > 0 ? { signals: recording.signals, batch: gatherSamples(recording.signals, picks) } : undefined;
 }
 
 /** The features of the samples from `first` up to, but excluding, `end`. */

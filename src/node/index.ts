@@ -1,4 +1,5 @@
 // "skinchart/node": the part of the library that touches files.
+export { loadDataset } from "./datasets.js";
 export { diskCache } from "./disk-cache.js";
-export { filesIn, loadPaths, loadSite } from "./load.js";
-export { writeCoverage, writeExport, writeStarter, writeStudy } from "./write.js";
+export { filesIn, loadLocator, loadPaths, loadSite } from "./load.js";
+export { writeChart, writeCoverage, writeExport, writeLocations, writeStarter, writeStudy } from "./write.js";

@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { dirname, isAbsolute, join } from "node:path";
 import { asText, type BinaryFile, InputError } from "../formats/input-error.js";
+import { readLocator } from "../locator/locator-file.js";
+import type { Locator } from "../locator/locator.js";
 import { readPaths, type SitePaths } from "../study/paths-file.js";
 import { parseScenario } from "../study/scenario.js";
 import { buildSite, type FileReader, type Site } from "../study/site.js";
@@ -27,4 +29,8 @@ export async function loadSite(scenarioPath: string): Promise<Site> {
 /** Reads a paths.npz that was traced for this site. */
 export async function loadPaths(site: Site, path: string): Promise<SitePaths> {
   return readPaths(site, await openFile(path, "the paths"));
+}
+
+export async function loadLocator(path: string): Promise<Locator> {
+  return readLocator(await openFile(path, "the locator"));
 }

@@ -1,17 +1,23 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { InputError } from "../formats/input-error.js";
 import { writeLocator } from "../locator/locator-file.js";
+import type { Locator } from "../locator/locator.js";
 import { withPool } from "../parallel/pool.js";
+import { chartFigures } from "../report/chart-figures.js";
+import { chartPage } from "../report/chart-page.js";
 import { coverageFiles, pointFiles } from "../report/data-files.js";
 import { type DrawnFigure, type Figure, STUDY_FIGURES } from "../report/figure.js";
 import { studyFigures } from "../report/figures.js";
 import { coverageFigure } from "../report/map-figures.js";
 import { reportPage } from "../report/page.js";
+import { locationsCsv, samplesCsv } from "../report/sample-files.js";
+import type { ChartStudy } from "../study/chart-results.js";
 import { exportedFiles } from "../study/export.js";
+import type { Locations } from "../study/locate.js";
 import { writePaths } from "../study/paths-file.js";
 import { type Counter, Stages, type WorkOptions } from "../study/progress.js";
-import type { Study } from "../study/results.js";
+import type { Results, Study } from "../study/results.js";
 import type { Site } from "../study/site.js";
 import { starterYaml } from "../study/starter-yaml.js";
 import { chooseStarter, type Starter, type StarterOptions } from "../study/starter.js";
@@ -30,6 +36,8 @@ export const STUDY_OUTPUTS: OutputKind = {
     ...STUDY_FIGURES.flatMap((name) => [`figures/${name}.svg`, `figures/${name}.png`]),
   ],
 };
+
+export const CHART_OUTPUTS: OutputKind = { ...STUDY_OUTPUTS, command: "chart" };
 
 export const TRACE_OUTPUTS: OutputKind = {
   command: "trace",
@@ -53,23 +61,64 @@ function figureFiles(figures: readonly DrawnFigure[], prefix: string): [string, 
   ]);
 }
 
-/** Writes a study folder: report.html, figures/, points.csv and results.json. */
-export async function writeStudy(
-  study: Study,
+/** What goes into a study folder. */
+interface Folder<Results> {
+  readonly results: Results;
+  readonly locator: Locator;
+  readonly figures: readonly Figure[];
+  readonly tables: Iterable<[string, string]>;
+  readonly page: (results: Results, figures: readonly DrawnFigure[]) => string;
+}
+
+async function writeFolder<Results extends { readonly timingsS: object }>(
   folder: string,
-  { threads, onProgress }: WorkOptions = {},
+  kind: OutputKind,
+  content: Folder<Results>,
+  { threads, onProgress }: WorkOptions,
 ): Promise<void> {
   const stages = new Stages(onProgress);
-  const figures = await stages.run("report", (counter) => drawAll(studyFigures(study), threads, counter));
-  const results = { ...study.results, timingsS: { ...study.results.timingsS, ...stages.timingsS } };
+  const figures = await stages.run("report", (counter) => drawAll(content.figures, threads, counter));
+  const results = { ...content.results, timingsS: { ...content.results.timingsS, ...stages.timingsS } };
   const files = new Map([
     ...figureFiles(figures, "figures/"),
-    ...pointFiles(study),
-    ["locator.npz", writeLocator(study.locator)],
-    ["report.html", reportPage({ ...study, results }, figures)],
+    ...content.tables,
+    ["locator.npz", writeLocator(content.locator)],
+    ["report.html", content.page(results, figures)],
     ["results.json", `${JSON.stringify(results, undefined, 2)}\n`],
   ]);
-  writeOutputs(folder, STUDY_OUTPUTS, files);
+  writeOutputs(folder, kind, files);
+}
+
+/** Writes a study folder: report.html, figures/, points.csv, locator.npz and results.json. */
+export function writeStudy(study: Study, folder: string, options: WorkOptions = {}): Promise<void> {
+  const page: Folder<Results>["page"] = (results, figures) => reportPage({ ...study, results }, figures);
+  return writeFolder(
+    folder,
+    STUDY_OUTPUTS,
+    { ...study, figures: studyFigures(study), tables: pointFiles(study), page },
+    options,
+  );
+}
+
+/** The same, for a chart of a user's own channels. */
+export function writeChart(study: ChartStudy, folder: string, options: WorkOptions = {}): Promise<void> {
+  const tables: [string, string][] = [["points.csv", samplesCsv(study)]];
+  return writeFolder(
+    folder,
+    CHART_OUTPUTS,
+    { ...study, figures: chartFigures(study), tables, page: chartPage },
+    options,
+  );
+}
+
+/** The folder and the one name that `writeLocations` takes for a path. */
+export function locationsOutput(path: string): [folder: string, kind: OutputKind] {
+  return [dirname(path), { command: `locate --out ${basename(path)}`, names: [basename(path)] }];
+}
+
+/** Writes a CSV file with a row for each sample. It replaces only a file that it wrote itself. */
+export function writeLocations(locations: Locations, path: string): void {
+  writeOutputs(...locationsOutput(path), new Map([[basename(path), locationsCsv(locations)]]));
 }
 
 /** Writes coverage.csv, paths.npz and the coverage map. */

@@ -1,7 +1,7 @@
 // The paper's figures 3 to 5.
 import { max, min } from "d3-array";
 import type { Metric } from "../chart/scores.js";
-import type { Study } from "../study/results.js";
+import type { Results, Study } from "../study/results.js";
 import { CURVE_SHARES } from "../study/summaries.js";
 import { COLOURS, type Figure } from "./figure.js";
 import type { Layer, Mark } from "./plan.js";
@@ -35,7 +35,8 @@ const POINTS_PER_MARKER = 10;
 
 function seriesOf(name: string): Series {
   const line = { label: configurationLabel(name), symbol: "stroke", dash: SOLID, width: 1.8 };
-  if (name === "none") return { ...line, colour: COLOURS.ink };
+  if (name === "smoothed") return { ...line, colour: COLOURS.green };
+  if (name === "none" || name === "knn") return { ...line, colour: COLOURS.ink };
   if (name === "specular") return { ...line, colour: COLOURS.ink, dash: [7, 3, 1.5, 3], width: 1.4 };
   if (!name.startsWith("skin-")) return { ...line, colour: COLOURS.blue, width: 2.6 };
   const skin = Number(name.slice("skin-".length)) - 1;
@@ -47,9 +48,44 @@ function seriesOf(name: string): Series {
   };
 }
 
-export function cdfFigure({ details, envelope, results }: Study, metric: Metric): Figure {
-  const lowest = min(details, ({ curves }) => curves[metric][0])!;
-  const highest = max(details, ({ curves }) => curves[metric].at(-2))!;
+/** Costs at `CURVE_SHARES`. */
+type Curve = readonly number[];
+
+export function cdfFigure(
+  {
+    details,
+    envelope,
+    results,
+  }: Pick<Study, "details" | "envelope"> & { results: Pick<Results, "sweep" | "scenario"> },
+  metric: Metric,
+): Figure {
+  const band = envelope && {
+    label: counted(results.sweep!.length, "combination"),
+    low: envelope[0][metric],
+    high: envelope[1][metric],
+  };
+  return {
+    name: `cdf-${metric}`,
+    title: TITLES[metric],
+    caption: `Over the unlabelled points; further left is better. Each curve is the mean of ${results.scenario.search.freshDraws} fresh draws.${
+      envelope ? " The band spans every combination on the search's own draw, so a curve may leave it." : ""
+    }`,
+    spec: cdfSpec(
+      metric,
+      details.map(({ name, curves }) => ({ name, curve: curves[metric] })),
+      band,
+    ),
+    dense: false,
+  };
+}
+
+export function cdfSpec(
+  metric: Metric,
+  named: readonly { name: string; curve: Curve }[],
+  envelope?: { label: string; low: Curve; high: Curve },
+): Figure["spec"] {
+  const lowest = min(named, ({ curve }) => curve[0])!;
+  const highest = max(named, ({ curve }) => curve.at(-2))!;
   const domain = metric === "error" ? [0, highest] : [Math.min(-1, lowest), Math.max(highest, -0.99)];
   const x = {
     field: "cost",
@@ -65,10 +101,10 @@ export function cdfFigure({ details, envelope, results }: Study, metric: Metric)
     scale: { domain: [0, 1] as number[] },
   } as const;
 
-  const series = details.map(({ name }) => seriesOf(name));
-  const curves = details.map(({ curves: own }, i): Layer => {
+  const series = named.map(({ name }) => seriesOf(name));
+  const curves = named.map(({ curve }, i): Layer => {
     const { colour, dash, width, symbol } = series[i];
-    const values = CURVE_SHARES.map((share, step) => ({ share, cost: own[metric][step] }));
+    const values = CURVE_SHARES.map((share, step) => ({ share, cost: curve[step] }));
     return symbol === "stroke"
       ? {
           data: { values },
@@ -85,8 +121,8 @@ export function cdfFigure({ details, envelope, results }: Study, metric: Metric)
   if (envelope) {
     const values = CURVE_SHARES.map((share, step) => ({
       share,
-      cost: envelope[0][metric][step],
-      upTo: envelope[1][metric][step],
+      cost: envelope.low[step],
+      upTo: envelope.high[step],
     }));
     band.push({
       data: { values },
@@ -94,22 +130,14 @@ export function cdfFigure({ details, envelope, results }: Study, metric: Metric)
       encoding: { x, y, x2: { field: "upTo" } },
     });
     series.push({
-      label: counted(results.sweep!.length, "combination"),
+      label: envelope.label,
       colour: COLOURS.band,
       dash: SOLID,
       width: 10,
       symbol: "stroke",
     });
   }
-  return {
-    name: `cdf-${metric}`,
-    title: TITLES[metric],
-    caption: `Over the unlabelled points; further left is better. Each curve is the mean of ${results.assumptions.freshDraws} fresh draws.${
-      envelope ? " The band spans every combination on the search's own draw, so a curve may leave it." : ""
-    }`,
-    spec: { width: 440, height: 330, layer: [...band, ...curves, ...legendLayers(series, 440, 330)] },
-    dense: false,
-  };
+  return { width: 440, height: 330, layer: [...band, ...curves, ...legendLayers(series, 440, 330)] };
 }
 
 /** In the lower right corner, which a CDF leaves empty. Lines, markers and the band cannot share Vega's own legend. */

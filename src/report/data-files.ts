@@ -1,5 +1,5 @@
 // The tables that a run writes, as CSV and on a map as GeoJSON. docs/outputs.md describes them.
-import { type Cell, rounded, writeCsv } from "../formats/csv.js";
+import { type Cell, numberCell, rounded, writeCsv } from "../formats/csv.js";
 import { degrees, toDb } from "../numeric/units.js";
 import { azimuthOf, type Vec3 } from "../numeric/vec3.js";
 import { localFrame } from "../scene/geography.js";
@@ -17,10 +17,6 @@ interface PointTable {
 
 const GEOJSON_VERSION = 1;
 
-function cell(value: number, decimals: number): Cell {
-  return Number.isFinite(value) ? rounded(value, decimals) : undefined;
-}
-
 /** A row for each station and point; stations count from 0. */
 export function coverageFiles({ site, paths, gains }: Coverage): [string, string][] {
   const rows = paths.stations.flatMap(({ offsets }, station) =>
@@ -28,7 +24,7 @@ export function coverageFiles({ site, paths, gains }: Coverage): [string, string
       ...position,
       station,
       offsets[point + 1] - offsets[point],
-      cell(toDb(gains[station][point]), 3),
+      numberCell(toDb(gains[station][point]), 3),
     ]),
   );
   return filesOf("coverage", { header: ["x", "y", "z", "station", "paths", "gainDb"], rows }, site);
@@ -51,12 +47,14 @@ export function pointFiles({ coverage, details, results }: Study): [string, stri
     coverage.visibility[point],
     Number(anchors.has(point)),
     ...details.flatMap(({ evaluations: [{ positionsM, scores, fingerprintErrorsM }], snr }) => [
-      ...Array.from(positionsM.subarray(point * dimensions, (point + 1) * dimensions), (valueM) => cell(valueM, 4)),
-      cell(scores.error[point], 4),
-      cell(scores.trustworthiness[point], 5),
-      cell(scores.continuity[point], 5),
-      cell(fingerprintErrorsM[point], 4),
-      cell(toDb(snr[point]), 2),
+      ...Array.from(positionsM.subarray(point * dimensions, (point + 1) * dimensions), (valueM) =>
+        numberCell(valueM, 4),
+      ),
+      numberCell(scores.error[point], 4),
+      numberCell(scores.trustworthiness[point], 5),
+      numberCell(scores.continuity[point], 5),
+      numberCell(fingerprintErrorsM[point], 4),
+      numberCell(toDb(snr[point]), 2),
     ]),
   ]);
   const header = [

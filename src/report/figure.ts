@@ -20,6 +20,7 @@ export const STUDY_FIGURES = [
   "error-maps",
   "signal-maps",
   "codebook",
+  "anchors",
 ] as const;
 
 export type FigureName = (typeof STUDY_FIGURES)[number] | "coverage";

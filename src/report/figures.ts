@@ -3,6 +3,7 @@ import { cdfFigure } from "./cdf-figures.js";
 import { codebookFigure } from "./codebook-figure.js";
 import type { Figure } from "./figure.js";
 import { chartsFigure, errorMapsFigure, sceneFigure, signalMapsFigure } from "./map-figures.js";
+import { anchorFigures } from "./method.js";
 
 /** The paper's figures 2 to 6, then the maps and the codebook. */
 export function studyFigures(study: Study): Figure[] {
@@ -15,6 +16,7 @@ export function studyFigures(study: Study): Figure[] {
     chartsFigure(study),
     errorMapsFigure(study),
     signalMapsFigure(study),
+    ...anchorFigures(results.anchorShares),
     ...(results.search ? [codebookFigure(results, results.search)] : []),
   ];
 }

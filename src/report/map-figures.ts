@@ -11,18 +11,20 @@ import { type Coverage, VISIBILITIES } from "../study/trace.js";
 import { COLOURS, type Figure } from "./figure.js";
 import {
   buildingLayers,
+  colourBar,
   deviceLayers,
   type Dot,
   dotLayer,
   type Encoding,
   labelLayers,
   type Layer,
+  panelTitle,
   planPanel,
   type PlanView,
   planView,
   segmentLayer,
 } from "./plan.js";
-import { configurationLabel, counted, metres, VISIBILITY_LABELS } from "./words.js";
+import { configurationLabel, counted, errorText, VISIBILITY_LABELS } from "./words.js";
 
 const DIAMONDS = "Diamonds have no path without a skin.";
 
@@ -33,19 +35,6 @@ function dotsOf({ site, visibility }: Coverage, valueAt: (point: number, positio
     value: valueAt(point, position),
     dark: visibility[point] === "noPath",
   }));
-}
-
-function colourBar(view: PlanView, title: string, scale: object): Encoding["color"] {
-  const legend = {
-    title,
-    titleOrient: "right",
-    titleAlign: "center",
-    titleAnchor: "middle",
-    gradientLength: view.height,
-    gradientThickness: 12,
-    tickCount: 6,
-  } as const;
-  return { field: "value", type: "quantitative", scale: { clamp: true, ...scale }, legend };
 }
 
 function labels(view: PlanView): Layer[] {
@@ -138,13 +127,9 @@ function mainDetails({ details }: Study): ConfigurationDetail[] {
   return details.filter(({ name }) => ["none", "specular", "best", "designed"].includes(name));
 }
 
-function panelTitle(index: number, text: string, subtitle: string = ""): { text: string; subtitle: string } {
-  return { text: `(${"abcd"[index]}) ${text}`, subtitle };
-}
-
 function errorLine({ results }: Study, name: string): string {
   const { errorM } = results.configurations.find((own) => own.name === name)!;
-  return `median ${metres(errorM.p50)} m, P90 ${metres(errorM.p90)} m`;
+  return errorText(errorM);
 }
 
 export function chartsFigure(study: Study): Figure {

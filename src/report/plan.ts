@@ -15,15 +15,20 @@ export type Layer = Layered["layer"][number];
 export type Mark = Extract<Layer, { mark: unknown }>["mark"];
 export type Encoding = NonNullable<Extract<Layer, { mark: unknown }>["encoding"]>;
 
-export interface PlanView {
-  readonly site: Site;
+export interface PlanFrame {
   readonly area: Area;
-  readonly outlines: Outlines;
   readonly pixelsPerM: number;
   readonly width: number;
   readonly height: number;
   /** The width of a point's dot, such that neighbours nearly touch. */
   readonly dotPixels: number;
+  /** Whether it shows a chart in units of its own, not metres. */
+  readonly unitless?: boolean;
+}
+
+export interface PlanView extends PlanFrame {
+  readonly site: Site;
+  readonly outlines: Outlines;
 }
 
 export interface Dot {
@@ -36,23 +41,23 @@ export interface Dot {
 
 const SMALLEST_DOT_PIXELS = 2;
 
-/** The users and devices, fitted into a box of pixels. */
-export function planView(site: Site, maxWidth: number, maxHeight: number): PlanView {
-  const devices = [...site.stations, ...site.skins].map(({ positionM }) => positionM);
-  const [west, south, east, north] = areaAround([...cornersOf(site.users.area), ...devices]);
-  const spanM = Math.max(east - west, north - south);
+/** An area with its points, fitted into a box of pixels. */
+export function planFrame(
+  [west, south, east, north]: Area,
+  points: readonly Vec3[],
+  maxWidth: number,
+  maxHeight: number,
+): PlanFrame {
+  const spanM = Math.max(east - west, north - south) || 1;
   const [padX, padY] = [east - west, north - south].map((sideM) => Math.max(0.03 * spanM, (0.4 * spanM - sideM) / 2));
   const area: Area = [west - padX, south - padY, east + padX, north + padY];
   const pixelsPerM = Math.min(maxWidth / (area[2] - area[0]), maxHeight / (area[3] - area[1]));
 
-  const points = pointsOf(site.users);
   const stepM = median(points.slice(1), (point, i) => distance(point, points[i])) ?? spanM;
   const spacingM = Math.min(stepM, Math.sqrt(((area[2] - area[0]) * (area[3] - area[1])) / points.length));
   const [width, height] = [(area[2] - area[0]) * pixelsPerM, (area[3] - area[1]) * pixelsPerM];
   return {
-    site,
     area,
-    outlines: site.surroundings.outlinesWithin(area),
     pixelsPerM,
     width,
     height,
@@ -60,24 +65,54 @@ export function planView(site: Site, maxWidth: number, maxHeight: number): PlanV
   };
 }
 
+/** The users and devices. */
+export function planView(site: Site, maxWidth: number, maxHeight: number): PlanView {
+  const devices = [...site.stations, ...site.skins].map(({ positionM }) => positionM);
+  const frame = planFrame(
+    areaAround([...cornersOf(site.users.area), ...devices]),
+    pointsOf(site.users),
+    maxWidth,
+    maxHeight,
+  );
+  return { ...frame, site, outlines: site.surroundings.outlinesWithin(frame.area) };
+}
+
+export function colourBar(view: PlanFrame, title: string, scale: object): Encoding["color"] {
+  const legend = {
+    title,
+    titleOrient: "right",
+    titleAlign: "center",
+    titleAnchor: "middle",
+    gradientLength: view.height,
+    gradientThickness: 12,
+    tickCount: 6,
+  } as const;
+  return { field: "value", type: "quantitative", scale: { clamp: true, ...scale }, legend };
+}
+
+export function panelTitle(index: number, text: string, subtitle: string = ""): { text: string; subtitle: string } {
+  return { text: `(${"abcd"[index]}) ${text}`, subtitle };
+}
+
 export function planPanel(
-  view: PlanView,
+  view: PlanFrame,
   title: Layered["title"],
   layers: readonly Layer[],
   labelY: boolean = true,
 ): Layered {
   const [west, south, east, north] = view.area;
   const axis = { grid: false, tickCount: 5, format: "~f" };
+  const unit = view.unitless ? "" : " (m)";
   const exact = { nice: false, zero: false };
   const frame: Layer = {
     data: { values: [] },
     mark: "point",
     encoding: {
-      x: { ...X, scale: { domain: [west, east], ...exact }, axis: { ...axis, title: "x (m)" } },
+      x: { ...X, scale: { domain: [west, east], ...exact }, axis: { ...axis, title: `x${unit}` } },
       y: {
         ...Y,
         scale: { domain: [south, north], ...exact },
-        axis: { ...axis, title: labelY ? "y (m)" : null, labels: labelY },
+        axis: { ...axis, title: labelY ? `y${unit}` : null, labels: labelY },
       },
     },
   };
@@ -119,7 +154,7 @@ export function buildingLayers({ outlines, area, pixelsPerM }: PlanView, encodin
 }
 
 /** Of dots that would cover each other, only the first is drawn. Points with no path are diamonds. */
-export function dotLayer(view: PlanView, dots: readonly Dot[], color: Encoding["color"], scale: number = 1): Layer {
+export function dotLayer(view: PlanFrame, dots: readonly Dot[], color: Encoding["color"], scale: number = 1): Layer {
   const cell = (valueM: number): number => Math.round((valueM * view.pixelsPerM) / (0.75 * SMALLEST_DOT_PIXELS));
   const visible = new Map(dots.toReversed().map((dot) => [`${cell(dot.x)} ${cell(dot.y)}`, dot]));
   return {

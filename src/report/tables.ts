@@ -1,4 +1,5 @@
 // Tables of text, for the page and the terminal.
+import { listed } from "../dataset/words.js";
 import { quantiles } from "../numeric/statistics.js";
 import { degrees, toDb } from "../numeric/units.js";
 import { azimuthOf } from "../numeric/vec3.js";
@@ -14,14 +15,21 @@ export interface Table {
   readonly textColumns: number;
 }
 
-const SCORE_HEADER = ["Median (m)", "P90 (m)", "P95 (m)", "TW", "CT", "3-NN median", "3-NN P90"];
+const SCORE_HEADER = ["Median (m)", "P90 (m)", "P95 (m)", "TW", "CT", "Stress", "3-NN median", "3-NN P90"];
 
 function scoreCells(
-  { errorM, trustworthiness, continuity, knnErrorM }: ScoreSummary,
+  { errorM, trustworthiness, continuity, stress, knnErrorM }: ScoreSummary,
   p90Spread: string = "",
 ): string[] {
   const chart = [metres(errorM.p50), metres(errorM.p90) + p90Spread, metres(errorM.p95)];
-  return [...chart, fixed(trustworthiness, 3), fixed(continuity, 3), metres(knnErrorM.p50), metres(knnErrorM.p90)];
+  return [
+    ...chart,
+    fixed(trustworthiness, 3),
+    fixed(continuity, 3),
+    stress === undefined ? "" : fixed(stress, 3),
+    metres(knnErrorM.p50),
+    metres(knnErrorM.p90),
+  ];
 }
 
 export function summaryTable({ configurations }: Results): Table {
@@ -85,7 +93,7 @@ export function skinTable({ results, coverage: { site } }: Study): Table {
   };
 }
 
-export function assumptionTable({ assumptions, scenario, map, timingsS }: Results): Table {
+export function assumptionTable({ assumptions, scenario, map, comparison, timingsS }: Results): Table {
   const { frequencyGHz, txPowerDbm, noisePowerDbm, maxDepth, snapshots, covariance, method, anchors, seed } =
     assumptions;
   const arrays = scenario.stations.map(
@@ -114,21 +122,21 @@ export function assumptionTable({ assumptions, scenario, map, timingsS }: Result
     ],
     [
       "Chart",
-      `${method} in ${scenario.chart.dimensions} dimensions on Log-Euclidean distances, with ${percent(anchors)} of the points as anchors`,
+      `${method} in ${scenario.chart.dimensions} dimensions on ${listed(comparison.views.map(({ name }) => name))} features, with ${percent(anchors)} of the points as anchors`,
     ],
     [
       "TW and CT",
       `against ${scenario.scores.reference === "positions" ? "true positions" : "the features"}, over the nearest ${percent(scenario.scores.neighbourShare)} of the points`,
     ],
     ["Seed", String(seed)],
-    [
-      "Time",
-      Object.entries(timingsS)
-        .map(([stage, seconds]) => `${stage} ${fixed(seconds, 1)} s`)
-        .join(", "),
-    ],
+    timeRow(timingsS),
   ];
   return { header: [], rows, textColumns: 2 };
+}
+
+export function timeRow(timingsS: Results["timingsS"]): string[] {
+  const stages = Object.entries(timingsS).map(([stage, seconds]) => `${stage} ${fixed(seconds, 1)} s`);
+  return ["Time", stages.join(", ")];
 }
 
 export function coverageTable({ paths, gains }: Coverage): Table {

@@ -1,8 +1,11 @@
 // Names and numbers as the report, the figures and the terminal all write them.
 import type { Metric } from "../chart/scores.js";
 import type { Objective } from "../design/objective.js";
+import type { ErrorSummary } from "../locator/errors.js";
 import { REALISTIC } from "../study/results.js";
 import type { Visibility } from "../study/trace.js";
+
+export { counted } from "../dataset/words.js";
 
 export const VISIBILITY_LABELS: Readonly<Record<Visibility, string>> = {
   lineOfSight: "Line of sight",
@@ -15,6 +18,9 @@ const CONFIGURATION_LABELS: Readonly<Record<string, string>> = {
   specular: "Specular",
   best: "Best codewords",
   designed: "Designed",
+  chart: "Chart",
+  knn: "3 nearest anchors",
+  smoothed: "Smoothed chart",
 };
 
 export function configurationLabel(name: string): string {
@@ -29,7 +35,11 @@ export function fixed(value: number, decimals: number): string {
 
 /** To a decimetre, and finer below a metre. */
 export function metres(valueM: number): string {
-  return fixed(valueM, Math.abs(valueM) < 1 ? 2 : 1);
+  return fixed(valueM, valueM !== 0 && Math.abs(valueM) < 0.1 ? 3 : Math.abs(valueM) < 1 ? 2 : 1);
+}
+
+export function errorText({ p50, p90 }: ErrorSummary): string {
+  return `median ${metres(p50)} m, P90 ${metres(p90)} m`;
 }
 
 export function scoreText(metric: Metric, value: number): string {
@@ -38,10 +48,6 @@ export function scoreText(metric: Metric, value: number): string {
 
 export function percent(share: number): string {
   return `${Number((100 * share).toFixed(share > 0 && share < 0.01 ? 1 : 0))} %`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** "90th-percentile error"; for a score where more is better, the same users are at the 10th. */

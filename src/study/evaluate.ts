@@ -7,6 +7,7 @@ import { drawAnchors } from "../chart/anchors.js";
 import { positionFeatures } from "../chart/features.js";
 import { fingerprintM } from "../chart/fingerprint.js";
 import {
+  kruskalStress,
   neighbourhoodScores,
   type PointScores,
   positionErrorsM,
@@ -45,6 +46,7 @@ export interface Evaluation {
   readonly scores: PointScores;
   /** The error of 3-nearest-anchor fingerprinting. */
   readonly fingerprintErrorsM: Float64Array;
+  readonly stress: number;
   readonly comparison: Comparison;
   /** These two come with the effort `locator`. */
   readonly locator?: Locator;
@@ -73,6 +75,7 @@ export async function evaluateDraw(input: EvaluationInput): Promise<Evaluation> 
     positionsM,
     scores: { error: positionErrorsM(positionsM, truthM, anchors.unlabelled), ...neighbourhoods },
     fingerprintErrorsM: positionErrorsM(fingerprintM(plain, anchors, job.key), truthM, anchors.unlabelled),
+    stress: kruskalStress(positionsM, truthM, anchors.unlabelled, streamKey(drawKey, "stress")),
     comparison,
     locator: locator && { ...locator, map: { ...locator.map, signals: covariances.map(asMatrix) } },
     anchorShares: locator && (await scoreAnchorShares(job, comparison, truthM, pool)),

@@ -4,6 +4,9 @@ export const LIMITS = {
   stations: 16,
   skins: 16,
   antennasPerStation: 256,
+  /** Arrays, or tables of features, in a user's data. */
+  signals: 64,
+  features: 65_536,
   /** Meta-atoms of a skin times the antennas of a station. */
   skinCouplings: 2 ** 24,
   depth: 6,

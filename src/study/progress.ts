@@ -1,4 +1,7 @@
-export type Stage = "trace" | "channels" | "search" | "validate" | "realistic" | "report";
+import type { Pool, TaskSet } from "../parallel/pool.js";
+
+export type Stage =
+  "trace" | "channels" | "search" | "validate" | "realistic" | "features" | "chart" | "scores" | "locate" | "report";
 
 /** A greedy search learns its `total` as it goes. */
 export interface Progress {
@@ -36,6 +39,11 @@ export class Counter {
     const result = await step;
     this.advance(1);
     return result;
+  }
+
+  /** The same pool, with each task counted as a step. */
+  tracking<Tasks extends TaskSet>(pool: Pool<Tasks>): Pool<Tasks> {
+    return { threads: pool.threads, run: (...task) => this.track(pool.run(...task)) };
   }
 }
 

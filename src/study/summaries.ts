@@ -22,6 +22,8 @@ export interface ScoreSummary {
   /** The mean. */
   readonly continuity: number;
   readonly continuityQuantiles: LowQuantiles;
+  /** Kruskal's, over all the points together; so a part of them has none. */
+  readonly stress?: number;
   /** 3-nearest-anchor fingerprinting with the same anchors, on plain Log-Euclidean features. */
   readonly knnErrorM: ErrorSummary;
   /** The scenario's quantile of its metric, in that metric's own unit. */
@@ -56,6 +58,7 @@ export function summarise(
     trustworthinessQuantiles: lowQuantiles(trustworthiness),
     continuity: mean(continuity)!,
     continuityQuantiles: lowQuantiles(continuity),
+    ...(keep ? {} : { stress: evaluation.stress }),
     knnErrorM: errorSummary(kept(evaluation.fingerprintErrorsM)),
     objective: costSign(objective.metric) * cost,
   };

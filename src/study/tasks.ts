@@ -6,6 +6,7 @@ import type { PathVectors } from "../channel/path-vectors.js";
 import { elementGain, type Station } from "../channel/station.js";
 import type { Features } from "../chart/features.js";
 import { rankReference, type RankReference } from "../chart/scores.js";
+import { locatorTasks } from "../locator/tasks.js";
 import { dot } from "../numeric/vec3.js";
 import { type OnSteps, type Pool, withPool } from "../parallel/pool.js";
 import type { PathTable } from "../propagation/path-table.js";
@@ -26,6 +27,7 @@ function sourceOf({ positionM, frame, pattern }: Emitter): Source {
 }
 
 export const studyTasks = {
+  ...locatorTasks,
   trace: (
     job: { tracer: Tracer; emitters: readonly Emitter[]; targetsM: Float64Array },
     onSteps: OnSteps,
@@ -49,4 +51,9 @@ export function withStudyPool<Result>(
     threads,
     work,
   );
+}
+
+/** For few samples, starting workers takes longer than they save. */
+export function threadsFor(samples: number, wanted: number | undefined): number | undefined {
+  return samples < 500 ? 1 : wanted;
 }
