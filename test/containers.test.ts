@@ -203,7 +203,7 @@ describe("bad files", () => {
     const below = (count) => (state = (state * 48271) % 2147483647) % count;
     const original = bytesOf(name);
     const errors = [] as unknown[];
-    for (let round = 0; round < Number(process.env.MUTATIONS ?? 100); round++) {
+    for (let round = 0; round < 150; round++) {
       const bytes = original.slice(0, round % 10 === 0 ? below(original.length) : undefined);
       // Headers and directories lie at the ends.
       for (let flips = 1 + below(3); flips > 0; flips--)

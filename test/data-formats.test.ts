@@ -104,7 +104,6 @@ describe("path lists", () => {
       [1, 1],
       [1, -1],
     ].flatMap(([y, z]) => {
-      // prettier-ignore
       const angleDeg = phaseDeg + turnDeg + 90 * (y * cos(elevation) * sin(azimuth) + z * sin(elevation));
       return [amplitude * cos(angleDeg), amplitude * sin(angleDeg)];
     });
@@ -163,6 +162,7 @@ describe("path lists", () => {
     [() => wisecom({ bandwidth: 100 }), "Give it in hertz"],
     [() => wisecom({ axes: ["samples"] }), "--axes does not apply"],
     [() => open({ "a.txt": WISECOM.slice(0, -8) }), /^a.txt:5: .* link 3/],
+    [() => open({ "a.csv": TABLE.replace("power (dBm)", "level") }), "Call its column powerDb"],
     [() => open({ "a.csv": TABLE.replace(" (dBm)", "") }), "Call its column powerDb"],
     [() => open({ "a.csv": TABLE.replace("-20,90", ",90") }), "a.csv:4: this path lacks"],
     [

@@ -57,6 +57,11 @@ describe("without flags", () => {
     expect(dataset.placeOf(0, 2)).toEqual({ file: "memory", where: "H, sample 3 (counted from 1)" });
   });
 
+  test("positions without a telling name are suggested, not assumed", () => {
+    const { positions, reading } = datasetOf({ H: counting([7, 4]), P: real([7, 2]) });
+    expect([positions, reading.at(-1)]).toEqual([undefined, "If P holds the positions, give --positions :P."]);
+  });
+
   test("the caller's array is never handed out", () => {
     const H = counting([7, 4]);
     datasetOf({ H }).read(0, 7)[0].values.fill(0);
@@ -187,7 +192,6 @@ describe("for a locator", () => {
     [[4, 5], 1],
     [[1, 4, 5], 1],
   ])("%j has %i samples, with or without hints", (shape, samples) => {
-    // prettier-ignore
     for (const options of [locating, { expected: fitted.signals }]) {
       const dataset = datasetOf({ other: counting(shape) }, options);
       expect([dataset.samples, dataset.signals]).toEqual([samples, fitted.signals]);
@@ -251,7 +255,6 @@ describe("skinchart inspect", () => {
       ["other", "holds no .npy"],
       ["d.npy", "no such file"],
     ])
-      // prettier-ignore
       expect(skinchart(folder, "inspect", path)).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
   });
 });

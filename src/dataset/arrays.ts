@@ -7,7 +7,7 @@ import { bandOf, bandText } from "./band.js";
 import { sideBySide } from "./channels.js";
 import type { Found, Inputs } from "./inputs.js";
 import { type Joined, joinParts, shareOf } from "./join.js";
-import { countOf, type Labels } from "./labels.js";
+import { canBePositions, countOf, type Labels } from "./labels.js";
 import type { OpenOptions } from "./options.js";
 import { namedInData, obviousPositions, obviousTimes, positionsFrom, timesFrom } from "./own-labels.js";
 import * as roles from "./roles.js";
@@ -62,6 +62,7 @@ export function readArrays(
       ...(hasSionnaAxes && !isCir ? ["Six axes are taken to be those of Sionna's cfr()."] : []),
       ...(band ? [bandText(band)] : []),
       ...unusedText([containers[0], ...companions], used),
+      ...(positions || options.expected ? [] : positionsHint(containers[0], used, channels.samples)),
     ],
     resolved: {
       variable: series.map(({ name }) => name),
@@ -134,6 +135,11 @@ function describe({ name, parts }: roles.Series, joined: Joined, options: OpenOp
   if (lengthOf(named, "snapshots") > 1 && lengthOf(named, "subcarriers", "taps") > 1 && signals[0].kind === "vectors")
     sentences.push("With several snapshots, each subcarrier or tap counts as one more vector, and delays go unused.");
   return sentences;
+}
+
+function positionsHint({ variables }: Container, used: readonly Variable[], samples: number): string[] {
+  const likely = variables.find((own) => canBePositions(own) && own.shape.includes(samples) && !used.includes(own));
+  return likely ? [`If ${likely.name} holds the positions, give --positions :${likely.name}.`] : [];
 }
 
 function unusedText(containers: readonly Container[], used: readonly Variable[]): string[] {

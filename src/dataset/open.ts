@@ -111,15 +111,10 @@ function labelled(
     throw new InputError({ file: name }, "its channels are empty. Give at least one sample with at least one value.");
   const places = flagged.positions ? joinLabels(flagged.positions.map(readPositions)) : found.positions;
   const stamps = flagged.times ? joinLabels(flagged.times.map(readTimes)) : found.times;
-  for (const [kind, labels] of [
-    ["positions", places],
-    ["times", stamps],
-  ] as const) {
-    // prettier-ignore
-    if (labels || options[kind] === undefined) continue;
-    throw new InputError({ file: name }, `this format has no variable ${options[kind]}. Give --${kind} a file.`);
-  }
-  for (const labels of [places, stamps]) {
+  for (const kind of ["positions", "times"] as const) {
+    const labels = kind === "positions" ? places : stamps;
+    if (!labels && options[kind] !== undefined)
+      throw new InputError({ file: name }, `this format has no variable ${options[kind]}. Give --${kind} a file.`);
     if (!labels || countOf(labels) === samples) continue;
     const { file, where } = placeOf(0, samples - 1);
     const problem = `${rowsText(labels)}, but there are ${counted(samples, "sample")}; the last is ${where} in ${file}.`;

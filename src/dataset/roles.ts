@@ -3,6 +3,7 @@ import { group } from "d3-array";
 import { closest } from "fastest-levenshtein";
 import { InputError, quote } from "../formats/input-error.js";
 import { interleave } from "../formats/number-types.js";
+import { wordsIn } from "../formats/table.js";
 import { type Container, product, type Variable } from "../formats/variable.js";
 import { canBePositions, canBeTimes } from "./labels.js";
 import { listed, variableText } from "./words.js";
@@ -10,7 +11,7 @@ import { listed, variableText } from "./words.js";
 /** The words of a name's last part: run.userPos2 has user and pos. */
 function wordsOf(name: string): string[] {
   const last = name.split(/[./]/).findLast((part) => /[a-z]{2}|^[a-z]$/i.test(part)) ?? name;
-  return last.replaceAll(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().match(/[a-z]+/g) ?? []; // prettier-ignore
+  return wordsIn(last).filter((word) => !/\d/.test(word));
 }
 
 const POSITION_WORD =

@@ -16,8 +16,9 @@ import { variableText } from "./words.js";
 export function sionnaForms({ shape, complex }: Variable): string[][] {
   if (shape.length === 7 ? shape[0] !== (complex ? 1 : 2) : shape.length !== 6 || !complex) return [];
   const lead = shape.length === 7 ? [complex ? "snapshots" : "complex"] : [];
-  const [users, stations] = [["samples", "snapshots"], ["arrays", "antennas"]]; // prettier-ignore
-  return [[...users, ...stations], [...stations, ...users]].map((ends) => [...lead, ...ends, "snapshots", "subcarriers"]); // prettier-ignore
+  const users = ["samples", "snapshots"];
+  const stations = ["arrays", "antennas"];
+  return [users.concat(stations), stations.concat(users)].map((ends) => [...lead, ...ends, "snapshots", "subcarriers"]);
 }
 
 /** The users are the end that the positions or a locator's hints show, and else the more numerous. */

@@ -22,10 +22,11 @@ export interface PathRows {
 /** Undefined for any other table, such as features among which is an azimuth. */
 export function readPathRows(table: Table): PathRows | undefined {
   const named = (name: RegExp): Column | undefined => columnNamed(table, name);
-  const isPaths = [SAMPLE, AZIMUTH, /^(power|gain|gain re|re|real)$/].every((name) =>
-    table.columns.some((own) => name.test(own.name)),
+  const [ids, azimuths, gains] = [SAMPLE, AZIMUTH, /^(power|gain)|^(re|real)$/].map((name) =>
+    table.columns.find((own) => name.test(own.name)),
   );
-  if (!isPaths) return undefined;
+  const repeats = ids && ids.real.some((id, row) => id === ids.real[row - 1]);
+  if (!ids || !azimuths || !(gains || repeats)) return undefined;
   const [sample, station] = [named(SAMPLE)!, named(STATION)];
   const rows = [...table.lines.keys()].filter((row) => !table.blankRows.has(row));
   const refuse = (row: number, problem: string): never => {
@@ -68,8 +69,11 @@ function pathReader(table: Table, refuse: (row: number, problem: string) => neve
   const [phase, delay, azimuth] = [/^phase$/, /^(delay|tau|toa)$/, AZIMUTH].map(named);
   const [elevation, zenith] = [/^((departure|aod) )?(elevation|el)$/, /^((departure|aod) )?zenith$/].map(named);
   const isAmplitude = power?.imaginary !== undefined;
-  if (power ? !isAmplitude && !power.unit?.startsWith("db") : !imaginary)
-    refuse(0, "the paths' strength is unclear. Call its column powerDb or powerDbm, or give re and im.");
+  if (power ? !isAmplitude && !power.unit?.startsWith("db") : !(real && imaginary))
+    refuse(
+      0,
+      "the paths' strength is unclear. Call its column powerDb or powerDbm, or give re and im. For features, give --kind features.",
+    );
   const inDegrees = (column: Column | undefined, row: number, absent: number): number =>
     column ? (column.unit === "rad" ? degrees(column.real[row]) : column.real[row]) : absent;
   const secondsPerUnit =

@@ -31,9 +31,16 @@ export interface Table {
 const SUMMARY = /^((grand )?total|sum|mean|average):?$/i;
 const UNIT_ENDING = / (mm|cm|m|km|ft|ms|us|ns|s|deg|rad|dbm|dbw|db)$/;
 
+/** In small letters: userPos_2 has user, pos and 2. */
+export function wordsIn(name: string): string[] {
+  const spaced = name.replaceAll(/([a-z])([A-Z])/g, "$1 $2");
+  return spaced.toLowerCase().match(/\p{L}+|\d+/gu) ?? [];
+}
+
 function nameOf(title: string): Pick<Column, "name" | "unit"> {
-  const spaced = title.replace(/dB/, " db").replaceAll(/([a-z])([A-Z])/g, "$1 $2");
-  const words = spaced.toLowerCase().replace(/[µμ]/, "u").replace("°", " deg").replace(" db m", " dbm").replace(" db w", " dbw").match(/\p{L}+|\d+/gu)?.join(" ") ?? ""; // prettier-ignore
+  const words = wordsIn(title.replace(/db[mw]?(?![a-z])/i, (unit) => ` ${unit.toLowerCase()}`).replace("°", " deg"))
+    .join(" ")
+    .replace(/[µμ]/, "u");
   return { name: words.replace(UNIT_ENDING, ""), unit: UNIT_ENDING.exec(words)?.[1] };
 }
 
@@ -83,11 +90,13 @@ export function readTable(file: TextFile): Table {
     const problem = `the row ${quote(shortest.record.join(separator))} has only ${shortest.record.length} of ${used} cells.`;
     throw new InputError({ file: file.name, line: shortest.line }, `${problem} Complete it; the file may be cut off.`);
   }
-  const trimmed = columns.slice(0, used).map((column) => ({
-    ...column,
-    real: column.real.subarray(0, rowLines.length),
-    imaginary: column.imaginary?.subarray(0, rowLines.length),
-  }));
+  const trimmed = columns
+    .filter(({ name }, index) => index < used || name !== "")
+    .map((column) => ({
+      ...column,
+      real: column.real.subarray(0, rowLines.length),
+      imaginary: column.imaginary?.subarray(0, rowLines.length),
+    }));
   return { file: file.name, separator, hasHeader: header !== undefined, columns: trimmed, lines: rowLines, blankRows };
 }
 
@@ -107,7 +116,7 @@ export function columnNamed({ file, columns }: Table, name: RegExp): Column | un
 
 /** x, y and perhaps z, or else longitude and latitude. */
 export function positionColumns(table: Table): { columns: Column[]; unit?: string } | undefined {
-  const [x, y, z] = ["x", "y", "z"].map((axis) =>
+  const [x, y, z] = ["(x|east|easting)", "(y|north|northing)", "z"].map((axis) =>
     columnNamed(
       table,
       new RegExp(`^((ue|user|rx|gt) )?((pos|position|loc|location|coord) )?${axis}( pos| position| coord)?$`),
