@@ -4,9 +4,10 @@ import { allocate, arenaTop, releaseTo } from "./arena";
 import { entryAt, popSmallest, setEntry } from "./candidates";
 import { realRow } from "./real-matrix";
 
-/** out [points, landmarkCount] by Dijkstra's method, on a graph in compressed rows. */
+/** out [points, landmarkCount] by Dijkstra's method, on a graph whose points `renumberGraph` moved to `places`. */
 export function shortestPaths(
   out: usize,
+  places: usize,
   points: i32,
   landmarks: usize,
   landmarkCount: i32,
@@ -20,8 +21,9 @@ export function shortestPaths(
   const heap = allocate(usize(i32At(offsets, points) + 2) << 3);
   for (let landmark = 0; landmark < landmarkCount; landmark++) {
     for (let point = 0; point < points; point++) setF32(reached, point, f32.POSITIVE_INFINITY);
-    setF32(reached, i32At(landmarks, landmark), 0);
-    push(heap, 0, u64(i32At(landmarks, landmark)));
+    const source = i32At(places, i32At(landmarks, landmark));
+    setF32(reached, source, 0);
+    push(heap, 0, u64(source));
     for (let size = 1; size > 0;) {
       const entry = popSmallest(heap, size--);
       const point = i32(entry);
@@ -37,7 +39,7 @@ export function shortestPaths(
       }
     }
     for (let point = 0; point < points; point++)
-      setF32(realRow(out, point, landmarkCount), landmark, f32At(reached, point));
+      setF32(realRow(out, point, landmarkCount), landmark, f32At(reached, i32At(places, point)));
   }
   releaseTo(mark);
 }

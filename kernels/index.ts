@@ -15,6 +15,7 @@ export { findMainAxes, findSubspace } from "./projection";
 export { cellCount, splitIntoCells } from "./cells";
 export { nearestNeighbours, useMembers } from "./nearest";
 export { conditionalAffinities, symmetriseAffinities } from "./affinities";
+export { renumberGraph } from "./graph-order";
 export { solveHarmonic } from "./harmonic";
 export { createTree, sortTree } from "./repulsion";
 export { descend, tsneDivergence, tsneGradient } from "./tsne";

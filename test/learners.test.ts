@@ -55,3 +55,9 @@ test.each(UNSUPERVISED_LEARNERS)("%s draws a chart with no anchor", (name) => {
   // Points at random have a stress of about 0.57.
   expect(kruskalStress(chart, truthM, none.unlabelled, 1)).toBeLessThan(name === "autoencoder" ? 0.45 : 0.15);
 });
+
+test.each(NAMES.filter((name) => !UNSUPERVISED_LEARNERS.includes(name)))("%s asks for an anchor", (name) => {
+  const { truthM, features } = smoothField(20, 100, 4);
+  const place = LEARNERS[name]({ features, dimensions: 2 }, {}, 1);
+  expect(() => place(drawAnchors(truthM, 0, 2, 1))).toThrow("known position");
+});

@@ -14,6 +14,8 @@ export function fingerprintM(
   key: number,
   count: number = FINGERPRINT_ANCHORS,
 ): Float64Array {
+  if (anchors.indices.length === 0)
+    throw new RangeError("This learner needs at least one point with a known position.");
   const wanted = Math.min(FINGERPRINT_ANCHORS, anchors.indices.length);
   const request = { queries: anchors.unlabelled, members: anchors.indices, wanted };
   const [nearest] = remembered([features, anchors], `nearest anchors/${key}`, () =>

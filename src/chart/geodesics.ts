@@ -4,6 +4,7 @@ import { indicesUpTo, offsetsOf } from "../numeric/arrays.js";
 import { permutation, streamKey } from "../numeric/random.js";
 import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
 import type { Features } from "./features.js";
+import { uploadRenumbered } from "./graph-order.js";
 import type { Space } from "./learner.js";
 import { findNeighbours, type Neighbours } from "./neighbours.js";
 import { fusedNeighbours } from "./time-fusion.js";
@@ -145,8 +146,8 @@ function shortestPaths({ from, to, lengths }: Edges, points: number, landmarks: 
   }
   return inWorkspace((kernel) => {
     const out = new KernelArray(Float32Array, points * landmarks.length);
-    const graph = [upload(offsets), upload(targets), upload(weights)] as const;
-    kernel.shortestPaths(out.address, points, upload(landmarks), landmarks.length, ...graph);
+    const { addresses, places } = uploadRenumbered({ offsets, targets, weights });
+    kernel.shortestPaths(out.address, upload(places), points, upload(landmarks), landmarks.length, ...addresses);
     return out.copy();
   });
 }

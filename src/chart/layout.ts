@@ -3,6 +3,7 @@ import { columnMeans, indicesUpTo, pickRows } from "../numeric/arrays.js";
 import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
 import type { Affinities } from "./affinities.js";
 import type { Anchors } from "./anchors.js";
+import { uploadRenumbered } from "./graph-order.js";
 
 export interface Descent {
   readonly iterations: number;
@@ -74,15 +75,15 @@ export function optimiseLayout(
   start: Float32Array,
   dimensions: 2 | 3,
   free: Int32Array,
-  { offsets, targets, weights }: Affinities,
+  affinities: Affinities,
   { iterations, learningRate, momentum, exaggeration, tolerance }: Descent,
 ): Float32Array {
   const points = start.length / 4;
   return inWorkspace((kernel) => {
-    const layout = KernelArray.of(start);
+    const { addresses: graph, order, places } = uploadRenumbered(affinities);
+    const layout = KernelArray.of(new Float32Array(pickRows(start, 4, order)));
     const positions = layout.address;
-    const graph = [upload(offsets), upload(targets), upload(weights)] as const;
-    const moving = [upload(free), free.length] as const;
+    const moving = [upload(free.map((point) => places[point]).sort()), free.length] as const;
     const gradient = new KernelArray(Float32Array, start.length).address;
     const velocities = upload(new Float32Array(start.length));
     const gains = upload(new Float32Array(start.length).fill(1));
@@ -112,6 +113,6 @@ export function optimiseLayout(
       const inertia = step < momentum.switchAt ? momentum.initial : momentum.final;
       kernel.descend(positions, velocities, gains, gradient, ...moving, learningRate, inertia);
     }
-    return layout.copy();
+    return new Float32Array(pickRows(layout.view(), 4, places));
   });
 }

@@ -47,7 +47,10 @@ function probeCount(wanted: number): number {
   return 24 + Math.ceil(wanted / 4);
 }
 
-/** Equal distances are ordered by a draw from `tieKey` that differs for each query: the points' own order would give away where they are. */
+/**
+ * Equal distances are ordered by a draw from `tieKey` that differs for each query: the points' own order would give
+ * away where they are.
+ */
 export function findNeighbours(
   features: Features,
   requests: readonly NeighbourRequest[],
@@ -56,6 +59,8 @@ export function findNeighbours(
   return inWorkspace(() => {
     const own = uploadProjected(features, features);
     return requests.map(({ queries, members, wanted }) => {
+      if (wanted > members.length)
+        throw new RangeError(`${wanted} neighbours cannot be found among ${members.length} points.`);
       useMembers(own, features.length, cellsOf(own, features.length, members, tieKey));
       return search(own, queries, wanted, tieKey);
     });
@@ -84,7 +89,8 @@ export function indexNeighbours(members: Features, tieKey: number): NeighbourSea
       );
     return inWorkspace(() => {
       useMembers(uploadProjected(members, members), length, cells);
-      return search(uploadProjected(queries, members), indicesUpTo(queries.points), wanted, tieKey);
+      // A new object, so that a caller may refill its batch without meeting the last one's projection.
+      return search(uploadProjected({ ...queries }, members), indicesUpTo(queries.points), wanted, tieKey);
     });
   };
 }
