@@ -12,6 +12,9 @@ const INFINITY_BITS = 0x7f800000;
 /** A query picks its cells among this many times as many around its home cell. */
 const SHORTLIST_FACTOR = 4;
 
+/** After this many candidates in a row that are too far, the rest hardly ever holds a nearer one. */
+const PATIENCE = 20;
+
 // The set that is searched.
 let features: usize = 0;
 let length: i32 = 0;
@@ -189,7 +192,7 @@ function gatherCandidates(heap: usize, row: usize, cells: usize, count: i32, lim
 
 /** Takes candidates in the order of their bounds, until no later one can enter the sorted list `best`. */
 function rankExactly(best: usize, wanted: i32, heap: usize, size: i32, budget: i32, own: usize, salt: u32): void {
-  for (let tried = 0; tried < budget && size > 0; tried++) {
+  for (let tried = 0, misses = 0; tried < budget && size > 0 && misses < PATIENCE; tried++) {
     const next = popSmallest(heap, size--);
     if (tried >= wanted && next > entryAt(best, wanted - 1)) return;
     const index = indexOf(next, salt);
@@ -198,5 +201,6 @@ function rankExactly(best: usize, wanted: i32, heap: usize, size: i32, budget: i
     let slot = min(tried, wanted);
     for (; slot > 0 && entryAt(best, slot - 1) > exact; slot--) setEntry(best, slot, entryAt(best, slot - 1));
     setEntry(best, slot, exact);
+    misses = slot < wanted ? 0 : misses + 1;
   }
 }

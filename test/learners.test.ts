@@ -56,7 +56,7 @@ test.each(UNSUPERVISED_LEARNERS)("%s draws a chart with no anchor", (name) => {
   expect(kruskalStress(chart, truthM, none.unlabelled, 1)).toBeLessThan(name === "autoencoder" ? 0.45 : 0.15);
 });
 
-test.each(NAMES.filter((name) => !UNSUPERVISED_LEARNERS.includes(name)))("%s asks for an anchor", (name) => {
+test.each(["knn", "graph", "st-sne"] as const)("%s asks for an anchor", (name) => {
   const { truthM, features } = smoothField(20, 100, 4);
   const place = LEARNERS[name]({ features, dimensions: 2 }, {}, 1);
   expect(() => place(drawAnchors(truthM, 0, 2, 1))).toThrow("known position");

@@ -75,7 +75,9 @@ export function neighbourGraph(features: Features, wanted: number, key: number):
   });
 }
 
-/** For each row of `queries`, its `wanted` nearest members. Every call copies the members once, so prefer large batches. */
+/**
+ * For each row of `queries`, its `wanted` nearest members. Every call copies the members once, so prefer large batches.
+ */
 export type NeighbourSearch = (queries: Features, wanted: number) => Neighbours;
 
 /** A search over fixed members. A query's result depends on its own values alone, so identical queries get the same. */

@@ -6,7 +6,9 @@ interface Shelf {
 const emptyShelf = (): Shelf => ({ byOwner: new WeakMap(), byName: new Map() });
 const root = emptyShelf();
 
-/** What `compute` gave for these owners and this name, kept while all the owners live. Neither they nor it may change. */
+/**
+ * What `compute` gave for these owners and this name, kept while all the owners live. Neither they nor it may change.
+ */
 export function remembered<Value>(owners: readonly object[], name: string, compute: () => Value): Value {
   let shelf = root;
   for (const owner of owners) {

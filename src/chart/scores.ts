@@ -8,7 +8,10 @@ export const METRICS = ["error", "trustworthiness", "continuity"] as const;
 
 export type Metric = (typeof METRICS)[number];
 
-/** [points] for each metric, error in metres. NaN marks an anchor, a point with no truth, or a point outside a large set's sample. */
+/**
+ * [points] for each metric, error in metres. NaN marks an anchor, a point with no truth, or a point outside a large
+ * set's sample.
+ */
 export type PointScores = Readonly<Record<Metric, Float64Array>>;
 
 /** Ranks take quadratic time, so a larger set is ranked on a random sample of this many points. */
@@ -65,7 +68,9 @@ export function truthReference(truthM: Float64Array, dimensions: number, key: nu
   return { order: order.map((place) => known[place]), ranks };
 }
 
-/** Trustworthiness and continuity by their standard definitions, over `neighbourShare` of the points, anchors included. */
+/**
+ * Trustworthiness and continuity by their standard definitions, over `neighbourShare` of the points, anchors included.
+ */
 export function neighbourhoodScores(
   { order, ranks }: RankReference,
   chart: Features,

@@ -58,8 +58,9 @@ export function learnSiamese(space: Space, settings: SiameseSettings, key: numbe
 }
 
 /**
- * The slopes of the weighted mean of (‖zᵢ − zₗ‖ − s·dᵢₗ)² / (dᵢₗ + softening). The last `ends` codes are the landmarks',
- * and `wanted` is d [other codes, ends]. The scale s is the best one if `scaled`, as anchors set the chart's size; or else 1.
+ * The slopes of the weighted mean of (‖zᵢ − zₗ‖ − s·dᵢₗ)² / (dᵢₗ + softening). The last `ends` codes are the
+ * landmarks', and `wanted` is d [other codes, ends]. The scale s is the best one if `scaled`, as anchors set the
+ * chart's size; or else 1.
  */
 export function pairSlopes(
   codes: Float32Array,

@@ -36,7 +36,10 @@ export function timeTellsPlace(space: Space, key: number): boolean {
   return paceOf(space, key) !== undefined;
 }
 
-/** From the median change over one step, and over a lag that adds clearly to it. Medians ignore the pauses between tracks. */
+/**
+ * From the median change over one step, and over a lag that adds clearly to it. Medians ignore the pauses between
+ * tracks.
+ */
 function paceOf({ features, timesS: stampsS }: Space, key: number): Pace | undefined {
   if (!stampsS || stampsS.every((stampS) => stampS === stampsS[0])) return undefined;
   return remembered([features, stampsS], `pace/${key}`, () => {
@@ -59,7 +62,10 @@ function paceOf({ features, timesS: stampsS }: Space, key: number): Pace | undef
   });
 }
 
-/** Squared dissimilarities of sampled pairs. Identical samples, such as those with no signal, tell nothing and are left out. */
+/**
+ * Squared dissimilarities of sampled pairs. Identical samples, such as those with no signal, tell nothing and are left
+ * out.
+ */
 function changesAlong({ length, values }: Features, order: Int32Array, lag: number): number[] {
   const changes = placesAmong(order.length - lag).map((place) => {
     const [a, b] = [order[place] * length, order[place + lag] * length];
