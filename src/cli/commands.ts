@@ -5,6 +5,7 @@ import { checkOutputFolder } from "../node/output-folder.js";
 import { STUDY_OUTPUTS, TRACE_OUTPUTS, writeCoverage, writeExport, writeStarter, writeStudy } from "../node/write.js";
 import { answerOf, mapNotes, NO_DIFFRACTION, pointNotes } from "../report/answer.js";
 import { coverageTable, summaryTable } from "../report/tables.js";
+import { useSections } from "../report/use-sections.js";
 import { counted, percent } from "../report/words.js";
 import { checkFeasible } from "../study/feasibility.js";
 import { runStudy } from "../study/run.js";
@@ -27,7 +28,7 @@ export async function run(
   { out, threads, seed, quiet, cache, paths: pathsFile }: CommandOptions,
 ): Promise<void> {
   const site = await loadSite(scenarioPath);
-  checkFeasible(site);
+  checkFeasible(site, pathsFile !== undefined);
   const paths = pathsFile === undefined ? undefined : await loadPaths(site, pathsFile);
   checkOutputFolder(out, STUDY_OUTPUTS);
   const { results } = await withProgress(!quiet, async (onProgress) => {
@@ -40,6 +41,7 @@ export async function run(
   const blocks = [
     wrapped([headline, ...(realistic ? [realistic] : []), evidence[0]]),
     tableText(summaryTable(results)),
+    ...useSections(results).map(({ table }) => tableText(table)),
     wrapped([...notes, ...caveats]),
   ];
   console.log([...blocks, `Report: ${join(out, "report.html")}`].join("\n\n"));

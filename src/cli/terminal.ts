@@ -13,6 +13,8 @@ const STAGE_LABELS: Readonly<Record<Stage, string>> = {
   chart: "Charting",
   scores: "Scoring",
   locate: "Locating",
+  walks: "Following walks",
+  world: "Perturbing the world",
   report: "Drawing figures",
 };
 

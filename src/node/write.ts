@@ -6,7 +6,7 @@ import type { Locator } from "../locator/locator.js";
 import { withPool } from "../parallel/pool.js";
 import { chartFigures } from "../report/chart-figures.js";
 import { chartPage } from "../report/chart-page.js";
-import { coverageFiles, pointFiles } from "../report/data-files.js";
+import { coverageFiles, pointFiles, walkFiles } from "../report/data-files.js";
 import { type DrawnFigure, type Figure, STUDY_FIGURES } from "../report/figure.js";
 import { studyFigures } from "../report/figures.js";
 import { coverageFigure } from "../report/map-figures.js";
@@ -33,6 +33,7 @@ export const STUDY_OUTPUTS: OutputKind = {
     "points.csv",
     "points.geojson",
     "locator.npz",
+    "walks.csv",
     ...STUDY_FIGURES.flatMap((name) => [`figures/${name}.svg`, `figures/${name}.png`]),
   ],
 };
@@ -95,7 +96,7 @@ export function writeStudy(study: Study, folder: string, options: WorkOptions = 
   return writeFolder(
     folder,
     STUDY_OUTPUTS,
-    { ...study, figures: studyFigures(study), tables: pointFiles(study), page },
+    { ...study, figures: studyFigures(study), tables: [...pointFiles(study), ...walkFiles(study)], page },
     options,
   );
 }

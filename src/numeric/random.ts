@@ -20,8 +20,12 @@ export function normalDraws(count: number, key: number): Float64Array {
   return draw("fillNormal", count, key);
 }
 
+export function uniformDraws(count: number, key: number): Float64Array {
+  return draw("fillUniform", count, key);
+}
+
 /** 0 … count − 1 in a random order. */
 export function permutation(count: number, key: number): Int32Array {
-  const draws = draw("fillUniform", count, key);
+  const draws = uniformDraws(count, key);
   return indicesUpTo(count).sort((a, b) => draws[a] - draws[b]);
 }

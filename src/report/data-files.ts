@@ -8,6 +8,7 @@ import type { Study } from "../study/results.js";
 import { pointsOf } from "../study/site-users.js";
 import type { Site } from "../study/site.js";
 import type { Coverage } from "../study/trace.js";
+import type { WalkEstimates } from "../study/walks.js";
 
 /** Every row starts with x, y and z. */
 interface PointTable {
@@ -66,6 +67,31 @@ export function pointFiles({ coverage, details, results }: Study): [string, stri
     ...details.flatMap(({ name }) => columns.map((column) => `${name}.${column}`)),
   ];
   return filesOf("points", { header, rows }, coverage.site);
+}
+
+/** A row for each sample of each walk; walks count from 0. */
+export function walkFiles({ walks, results: { scenario } }: Study): [string, string][] {
+  if (!walks) return [];
+  const { truthM, samplesPerWalk, configurations } = walks;
+  const { dimensions } = scenario.chart;
+  const place = [...["x", "y", "z"].slice(0, dimensions), "errorM"];
+  const columns = [...place, "radius90M", ...place.map((column) => `smoothed.${column}`), "offTrack"];
+  const header = configurations.flatMap(({ name }) => columns.map((column) => `${name}.${column}`));
+  const rows = pointsOf({ positionsM: truthM }).map((position, sample) => {
+    const placeOf = ({ positionsM, errorsM }: WalkEstimates): number[] => [
+      ...positionsM.subarray(sample * dimensions, (sample + 1) * dimensions),
+      errorsM[sample],
+    ];
+    const estimates = configurations.flatMap(({ raw, smoothed, radii90M, offTrack }) => [
+      ...placeOf(raw),
+      radii90M[sample],
+      ...placeOf(smoothed),
+      offTrack[sample],
+    ]);
+    const timeS = (sample % samplesPerWalk) * scenario.walks!.intervalS;
+    return [Math.floor(sample / samplesPerWalk), timeS, ...position, ...estimates].map((value) => numberCell(value, 4));
+  });
+  return [["walks.csv", writeCsv(["walk", "timeS", "x", "y", "z", ...header], rows)]];
 }
 
 function filesOf(

@@ -21,6 +21,8 @@ export const STUDY_FIGURES = [
   "signal-maps",
   "codebook",
   "anchors",
+  "walks",
+  "world",
 ] as const;
 
 export type FigureName = (typeof STUDY_FIGURES)[number] | "coverage";

@@ -7,6 +7,7 @@ import { type Html, markup } from "./html.js";
 import { methodSection } from "./method.js";
 import { figureHtml, pageOf, paragraphs, tableHtml } from "./page-parts.js";
 import { assumptionTable, percentileTable, skinTable, summaryTable, visibilityTable } from "./tables.js";
+import { useSections } from "./use-sections.js";
 import { counted, objectiveName, scoreText } from "./words.js";
 
 export function reportPage(study: Study, figures: readonly DrawnFigure[]): string {
@@ -40,6 +41,7 @@ ${tableHtml(visibilityTable(results))}
 ${figure("signal-maps")}
 ${results.search && markup`<h2>The search</h2>${paragraphs(searchNotes(results))}${figure("codebook")}`}
 ${methodSection(results, figures, `This is the first fresh draw, ${winner ? "with the skins" : "with no skin"}.`)}
+${useSections(results).map((own) => markup`<h2>${own.title}</h2>${paragraphs(own.texts)}${tableHtml(own.table)}<p class="note">${own.note}</p>${figure(own.figure)}`)}
 
 <h2>Assumptions</h2>
 ${tableHtml(assumptionTable(results))}

@@ -4,6 +4,7 @@ import type { Objective } from "../design/objective.js";
 import type { ErrorSummary } from "../locator/errors.js";
 import { REALISTIC } from "../study/results.js";
 import type { Visibility } from "../study/trace.js";
+import type { CaseName } from "../study/world.js";
 
 export { counted } from "../dataset/words.js";
 
@@ -11,6 +12,15 @@ export const VISIBILITY_LABELS: Readonly<Record<Visibility, string>> = {
   lineOfSight: "Line of sight",
   reflectedOnly: "Indirect only",
   noPath: "No path",
+};
+
+export const CASE_LABELS: Readonly<Record<CaseName, string>> = {
+  unperturbed: "Unperturbed",
+  calibration: "Array drift",
+  route: "Anchors on a route",
+  blockage: "Blockage",
+  scene: "Changed scene",
+  all: "All together",
 };
 
 const CONFIGURATION_LABELS: Readonly<Record<string, string>> = {

@@ -21,15 +21,23 @@ export interface WallSpot {
   readonly offsetM: number;
 }
 
+/** Whether a point lies on a convex piece, or straight across from it. */
+export function isAcrossPiece(corners: readonly Vec3[], normal: Vec3, point: Vec3): boolean {
+  return corners.every(
+    (from, i) =>
+      dot(cross(normalise(subtract(corners[(i + 1) % corners.length], from)), subtract(point, from)), normal) >=
+      -TOUCHING_M,
+  );
+}
+
 /** The spot on each face that the point lies straight across from. */
 function spotsAcross(scene: Scene, point: Vec3, accepts: (face: number) => boolean): WallSpot[] {
   return piecesOf(scene, accepts).flatMap(({ face, corners }): WallSpot[] => {
     const normal = faceNormal(scene, face);
-    const isInside = (from: Vec3, i: number): boolean =>
-      dot(cross(normalise(subtract(corners[(i + 1) % corners.length], from)), subtract(point, from)), normal) >=
-      -TOUCHING_M;
     const offsetM = dot(subtract(point, corners[0]), normal);
-    return corners.every(isInside) ? [{ pointM: addScaled(point, -offsetM, normal), normal, offsetM }] : [];
+    return isAcrossPiece(corners, normal, point)
+      ? [{ pointM: addScaled(point, -offsetM, normal), normal, offsetM }]
+      : [];
   });
 }
 

@@ -59,7 +59,7 @@ export async function prepareChannels(
     ]);
 }
 
-function concatPoints(parts: readonly PathVectors[]): PathVectors {
+export function concatPoints(parts: readonly PathVectors[]): PathVectors {
   if (parts.length === 1) return parts[0];
   return packVectors(
     parts[0].antennas,

@@ -16,9 +16,9 @@ import {
 } from "../chart/scores.js";
 import { scoreAnchorShares, type ShareScore } from "../locator/anchor-shares.js";
 import { mapRecording } from "../locator/extract.js";
-import { type Comparison, type Effort, fitChart } from "../locator/fit.js";
+import { type Comparison, type Effort, fitChart, type FitJob } from "../locator/fit.js";
 import type { Locator } from "../locator/locator.js";
-import { locatorTasks } from "../locator/tasks.js";
+import { type LocatorPool, locatorTasks } from "../locator/tasks.js";
 import { inlinePool } from "../parallel/pool.js";
 import { streamKey } from "../numeric/random.js";
 import { fromDb } from "../numeric/units.js";
@@ -53,17 +53,31 @@ export interface Evaluation {
   readonly anchorShares?: readonly ShareScore[];
 }
 
-export async function evaluateDraw(input: EvaluationInput): Promise<Evaluation> {
-  const { channels, truthM, measurement, chart: settings, neighbourShare, reference, drawKey, effort } = input;
-  const pool = inlinePool(locatorTasks);
+/** Measures the channels, and takes them to features. */
+export async function surveyOf(
+  {
+    channels,
+    measurement,
+    chart: settings,
+    drawKey,
+  }: Pick<EvaluationInput, "channels" | "measurement" | "chart" | "drawKey">,
+  pool: LocatorPool,
+): Promise<{ covariances: Covariances[]; survey: Omit<FitJob, "anchors" | "effort"> }> {
   const covariances = measureCovariances(channels, measurement, streamKey(drawKey, "measurement"));
   const floor = settings.floorDb === undefined ? 0 : fromDb(settings.floorDb);
   const recording = await mapRecording(recordingOf(covariances), { settings, floor }, pool);
+  return { covariances, survey: { recording, settings, key: streamKey(drawKey, "chart") } };
+}
+
+export async function evaluateDraw(input: EvaluationInput): Promise<Evaluation> {
+  const { truthM, chart: settings, neighbourShare, reference, drawKey, effort } = input;
+  const pool = inlinePool(locatorTasks);
+  const { covariances, survey } = await surveyOf(input, pool);
   const anchors = drawAnchors(truthM, settings.anchors, settings.dimensions, streamKey(drawKey, "anchors"));
-  const job = { recording, anchors, settings, effort, key: streamKey(drawKey, "chart") };
+  const job = { ...survey, anchors, effort };
   const { positionsM, comparison, locator } = await fitChart(job, pool);
 
-  const [plain] = recording.tables;
+  const [plain] = survey.recording.tables;
   const neighbourhoods = neighbourhoodScores(
     reference ?? rankReference(plain, streamKey(drawKey, "ranks")),
     positionFeatures(positionsM, settings.dimensions),

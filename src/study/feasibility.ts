@@ -7,7 +7,7 @@ import { matrixLength } from "../channel/spectra.js";
 import { FINGERPRINT_ANCHORS } from "../chart/fingerprint.js";
 import { combinationCount, type SearchMethod } from "../design/search.js";
 import { LIMITS } from "./limits.js";
-import { refuse } from "./scenario.js";
+import { refuse, type ScenarioDocument } from "./scenario.js";
 import type { Site } from "./site.js";
 
 const FEWEST_POINTS = 20;
@@ -18,7 +18,15 @@ export function searchMethodOf({ document, skins }: Site): SearchMethod {
   return document.settings.search.method ?? (combinations <= MOST_EXHAUSTIVE_BY_DEFAULT ? "exhaustive" : "greedy");
 }
 
-export function checkFeasible(site: Site): void {
+function checkNothingToTrace(document: ScenarioDocument): void {
+  const { walks, world } = document.settings;
+  const key = (walks && ["walks"]) ?? (world?.route && ["world", "route"]) ?? (world?.scene && ["world", "scene"]);
+  if (key)
+    refuse(document, key, "which needs paths that the imported ones do not hold. Remove it, or run without --paths.");
+}
+
+export function checkFeasible(site: Site, importedPaths: boolean = false): void {
+  if (importedPaths) checkNothingToTrace(site.document);
   const { document, stations, skins, users } = site;
   const { chart, measurement } = document.settings;
   const points = users.positionsM.length / 3;

@@ -1,7 +1,18 @@
 import type { Pool, TaskSet } from "../parallel/pool.js";
 
 export type Stage =
-  "trace" | "channels" | "search" | "validate" | "realistic" | "features" | "chart" | "scores" | "locate" | "report";
+  | "trace"
+  | "channels"
+  | "search"
+  | "validate"
+  | "realistic"
+  | "walks"
+  | "world"
+  | "features"
+  | "chart"
+  | "scores"
+  | "locate"
+  | "report";
 
 /** A greedy search learns its `total` as it goes. */
 export interface Progress {

@@ -13,6 +13,8 @@ import type { Evaluation } from "./evaluate.js";
 import type { Scenario } from "./schema.js";
 import type { Curves, ScoreSummary } from "./summaries.js";
 import type { Coverage, PointCounts, Visibility } from "./trace.js";
+import type { WalkDetail, WalkResults } from "./walks.js";
+import type { WorldResults } from "./world.js";
 
 export const RESULTS_VERSION = 1;
 
@@ -85,6 +87,9 @@ export interface Results {
   readonly anchorShares: readonly ShareScore[];
   readonly search?: SearchResult;
   readonly sweep?: readonly SweepEntry[];
+  /** These two are there if the scenario has the key of that name. */
+  readonly walks?: WalkResults;
+  readonly world?: WorldResults;
   readonly timingsS: Readonly<Record<string, number>>;
   readonly scenario: Scenario;
 }
@@ -109,6 +114,7 @@ export interface Study {
   readonly details: readonly ConfigurationDetail[];
   /** The lowest and highest curve values over the sweep. */
   readonly envelope?: readonly [low: Curves, high: Curves];
+  readonly walks?: WalkDetail;
 }
 
 /** No skin, and the configuration that answers the study's question if the scenario has skins. */

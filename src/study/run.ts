@@ -4,6 +4,7 @@ import { checkFeasible } from "./feasibility.js";
 import type { SitePaths } from "./paths-file.js";
 import { type Stage, Stages } from "./progress.js";
 import { type Assumptions, REALISTIC, RESULTS_VERSION, type Study } from "./results.js";
+import { channelsFor } from "./revisit.js";
 import { REAL_PHYSICS } from "./schema.js";
 import type { Skin } from "./site-devices.js";
 import { noisePowerDbm, type Site, withSettings } from "./site.js";
@@ -11,6 +12,8 @@ import { type Sweep, sweepCodebooks } from "./sweep.js";
 import { withStudyPool } from "./tasks.js";
 import { countPoints, coverageOf, traceLinks, type TraceOptions, type Workshop } from "./trace.js";
 import { type Configuration, evaluate, objectiveOf, rankTruth, type Testbed, validate } from "./validate.js";
+import { followWalks } from "./walks.js";
+import { scoreWorld } from "./world.js";
 
 export interface StudyOptions extends TraceOptions {
   /** In place of the scenario's. */
@@ -21,7 +24,7 @@ export interface StudyOptions extends TraceOptions {
 
 /** The paper's study: trace, search the codebooks on one draw, and report on fresh ones. */
 export async function runStudy(given: Site, options: StudyOptions = {}): Promise<Study> {
-  checkFeasible(given);
+  checkFeasible(given, options.paths !== undefined);
   const site = withSettings(given, { seed: options.seed ?? given.document.settings.seed });
   const { skins } = site;
   const stages = new Stages(options.onProgress);
@@ -51,12 +54,16 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
     const rescored = isIdealised(site)
       ? await stage("realistic", (workshop) => rescore(testbed, compared, workshop))
       : [];
+    const { settings } = site.document;
+    const walks = settings.walks && (await stage("walks", (workshop) => followWalks(testbed, compared, workshop)));
+    const world = settings.world && (await stage("world", (workshop) => scoreWorld(testbed, compared, workshop)));
 
     const kept = scored[configurations.findIndex((own) => own.kept)].detail.evaluations[0];
     return {
       coverage,
       locator: kept.locator!,
       envelope: sweep?.envelope,
+      walks: walks?.detail,
       details: scored.map(({ detail }) => detail),
       results: {
         formatVersion: RESULTS_VERSION,
@@ -70,8 +77,10 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
         anchorShares: kept.anchorShares!,
         search: sweep?.search,
         sweep: sweep?.entries,
+        walks: walks?.results,
+        world,
         timingsS: stages.timingsS,
-        scenario: site.document.settings,
+        scenario: settings,
       },
     };
   });
@@ -107,8 +116,7 @@ async function rescore(
     measurement: REAL_PHYSICS.measurement,
   });
   const coverage = propagation.diffraction ? { ...traced, site } : coverageOf(site, await traceLinks(site, workshop));
-  const slopes = site.skins.map((_, skin) => configurations.flatMap(({ profiles }) => profiles[skin] ?? []));
-  const testbed = { coverage, reference, channelsOf: await prepareChannels(coverage, slopes, workshop) };
+  const testbed = { coverage, reference, channelsOf: await channelsFor(coverage, configurations, workshop) };
   return validate(
     testbed,
     configurations.map(({ name, profiles }) => ({ name: name + REALISTIC, profiles })),

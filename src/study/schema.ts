@@ -4,10 +4,8 @@ import { PATTERN_NAMES, type Polarisation, SLANTS_RAD } from "../channel/station
 import { METRICS } from "../chart/scores.js";
 import { COVARIANCE_VIEWS, METHODS, WEIGHTINGS } from "../locator/names.js";
 import { LIMITS } from "./limits.js";
-
-const count = (least: number, most: number): z.ZodInt => z.int().min(least).max(most);
-const between = (least: number, most: number): z.ZodNumber => z.number().min(least).max(most);
-const positive = (most: number): z.ZodNumber => z.number().positive().max(most);
+import { between, count, positive } from "./schema-numbers.js";
+import { walks, world } from "./schema-world.js";
 
 const point = z.tuple([z.number(), z.number(), z.number()]);
 const onGlobe = { latitude: between(-90, 90), longitude: between(-180, 180) };
@@ -278,6 +276,8 @@ export const scenarioSchema = z
     chart: chart.prefault({}),
     scores: scores.prefault({}),
     search: search.prefault({}),
+    walks: walks.optional(),
+    world: world.optional(),
     seed: count(0, 2 ** 32 - 1)
       .default(1)
       .describe("Fixes every random draw."),

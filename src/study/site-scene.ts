@@ -2,6 +2,7 @@ import { range, sum } from "d3-array";
 import { type BinaryFile, InputError, quote } from "../formats/input-error.js";
 import type { Mesh } from "../formats/mesh.js";
 import { readSceneFile } from "../formats/scene-file.js";
+import type { KeyPath } from "../formats/yaml-document.js";
 import { addScaled, directionOf, type Vec3 } from "../numeric/vec3.js";
 import { prepareTracer, STRAIGHT_LINES, tracePaths, type Tracer } from "../propagation/tracer.js";
 import { buildCity } from "../scene/city.js";
@@ -20,6 +21,7 @@ export async function loadSurroundings(
   document: ScenarioDocument,
   file: BinaryFile,
   readFile: FileReader,
+  key: KeyPath = ["scene", "file"],
 ): Promise<Surroundings> {
   const { scene } = document.settings;
   const folder = scene.file.replace(/[^/\\]*$/, "");
@@ -30,11 +32,7 @@ export async function loadSurroundings(
   );
   const checkSize = (faces: number): void => {
     if (faces > LIMITS.faces)
-      refuse(
-        document,
-        ["scene", "file"],
-        `which has ${faces} faces; the limit is ${LIMITS.faces}. Export a smaller area.`,
-      );
+      refuse(document, key, `which has ${faces} faces; the limit is ${LIMITS.faces}. Export a smaller area.`);
   };
   if (contents.kind === "mesh") {
     checkSize(sum(contents.meshes, ({ triangles }) => triangles.length / 3));

@@ -6,6 +6,7 @@ import type { KeyPath } from "../formats/yaml-document.js";
 import { fromDb, radians, SPEED_OF_LIGHT_M_PER_S, toDb } from "../numeric/units.js";
 import { scale } from "../numeric/vec3.js";
 import type { Surroundings } from "../scene/surroundings.js";
+import type { Roadmap } from "../scene/walks.js";
 import { elementOffsets, frameFacing } from "../skin/panel.js";
 import { LIMITS } from "./limits.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
@@ -13,6 +14,7 @@ import { carrierHz, type Scenario } from "./schema.js";
 import { placeSkins, placeStations, type Skin } from "./site-devices.js";
 import { loadSurroundings } from "./site-scene.js";
 import { placeUsers, type Users } from "./site-users.js";
+import { LATER_SCENE_KEY, type LaterScene, loadLaterScene, planRoadmap } from "./site-world.js";
 
 /** Gives the bytes of a file that the scenario names, and the name that messages should call it by. */
 export type FileReader = (path: string) => Promise<BinaryFile>;
@@ -25,6 +27,9 @@ export interface Site {
   readonly skins: readonly Skin[];
   readonly users: Users;
   readonly model: LinkModel;
+  /** These two are there if `walks` or `world` needs them. */
+  readonly roadmap?: Roadmap;
+  readonly laterScene?: LaterScene;
 }
 
 const THERMAL_NOISE_DBM_PER_HZ = -174;
@@ -50,7 +55,7 @@ export function linkModelOf(scenario: Scenario): LinkModel {
 }
 
 export async function buildSite(document: ScenarioDocument, readFile: FileReader): Promise<Site> {
-  const { propagation, scene, users: userSettings } = document.settings;
+  const { propagation, scene, users: userSettings, world } = document.settings;
   if (propagation.diffraction && propagation.maxDepth > LIMITS.depthWithDiffraction) {
     refuse(
       document,
@@ -66,7 +71,7 @@ export async function buildSite(document: ScenarioDocument, readFile: FileReader
   const surroundings = await loadSurroundings(document, await open(["scene", "file"], scene.file), readFile);
   const users = placeUsers(document, surroundings, pointsFile);
   const stations = placeStations(document, surroundings, users);
-  return {
+  const site = {
     document,
     surroundings,
     stations,
@@ -74,6 +79,9 @@ export async function buildSite(document: ScenarioDocument, readFile: FileReader
     users,
     model: linkModelOf(document.settings),
   };
+  const laterScene =
+    world?.scene && (await loadLaterScene(site, await open(LATER_SCENE_KEY, world.scene.file), readFile));
+  return { ...site, laterScene, roadmap: planRoadmap(site) };
 }
 
 /** The same site with settings that move nothing in it. */

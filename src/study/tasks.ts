@@ -13,6 +13,7 @@ import type { PathTable } from "../propagation/path-table.js";
 import { type Source, tracePaths, type Tracer } from "../propagation/tracer.js";
 import type { Panel } from "../skin/panel.js";
 import type { Slope } from "../skin/profile.js";
+import { deploy } from "./deploy.js";
 import { evaluateDraw } from "./evaluate.js";
 
 /** All of a station or skin that its paths depend on. A skin has no `pattern`. */
@@ -38,6 +39,7 @@ export const studyTasks = {
     cascadeVectors(job.link, job.slopes, job.model),
   rank: (job: { space: Features; key: number }): RankReference => rankReference(job.space, job.key),
   evaluateDraw,
+  deploy,
 };
 
 export type StudyPool = Pool<typeof studyTasks>;

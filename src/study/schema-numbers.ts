@@ -1,0 +1,5 @@
+import { z } from "zod";
+
+export const count = (least: number, most: number): z.ZodInt => z.int().min(least).max(most);
+export const between = (least: number, most: number): z.ZodNumber => z.number().min(least).max(most);
+export const positive = (most: number): z.ZodNumber => z.number().positive().max(most);
