@@ -111,6 +111,24 @@ describe("smoothing", () => {
     expect(smoothTracks(sharp).offTrack).not.toContain(1);
   });
 
+  test("leaves estimates alone whose stamps tell nothing of their places", () => {
+    const placesM = normalDraws(800, 9);
+    expect(errorRatio(noisy((step) => [50 * placesM[2 * step], 50 * placesM[2 * step + 1]], 1))).toBeLessThan(1.01);
+  });
+
+  test("follows a jump that does not come back", () => {
+    const rows = noisy((step) => [2 * (step % 40), 2 * Math.floor(step / 40)], 1);
+    expect(errorRatio(rows)).toBeLessThan(1.05);
+    expect(smoothTracks(rows).offTrack).not.toContain(1);
+  });
+
+  test("holds a user who stands still, through exact estimates and one gross error", () => {
+    const track = noisy(() => [3, 4], 0);
+    track.radii90M.fill(NaN);
+    track.positionsM[100] = 80;
+    expect(meanErrorM(smoothTracks(track), track)).toBeLessThan(1e-3);
+  });
+
   test("never joins tracks across a pause, and leaves a few samples as they are", () => {
     const track = noisy((step) => (step < 200 ? line(step) : [900 - step, 300]), 1);
     track.timesS.forEach((_, step) => (track.timesS[step] += step < 200 ? 0 : 60));

@@ -1,9 +1,10 @@
 // Smooths estimates along their tracks, and counts where a track is lost.
-import { least, max, median, range } from "d3-array";
+import { least, max, median, range, sum } from "d3-array";
 import { tracksOf } from "../chart/tracks.js";
 import { pickRows } from "../numeric/arrays.js";
 import { filterTrack, type NoisyTrack, pullsOf } from "../numeric/track-filter.js";
 import type { Located } from "./locator.js";
+import { suspectsOf } from "./suspects.js";
 
 export interface TimedEstimates extends Located {
   readonly dimensions: 2 | 3;
@@ -22,6 +23,12 @@ interface Track extends NoisyTrack {
   readonly samples: Int32Array;
   /** [samples]: an estimate this near to the track is never set aside. */
   readonly tolerancesM: Float64Array;
+  /** Only these may be set aside, so that setting one aside cannot unravel a turn. */
+  readonly suspects: readonly number[];
+}
+
+interface WeighedTrack extends Track {
+  readonly aside: ReadonlySet<number>;
 }
 
 interface Motion {
@@ -34,54 +41,42 @@ interface Motion {
 const FREE_SAMPLES = 2;
 /** With fewer samples beyond those, noise cannot be told from motion. */
 const LEAST_EVIDENCE = 4;
-/** The longest run of gross errors that is recognised. */
-const LONGEST_RUN = 5;
 /** In standard deviations. */
 const GROSS = 4;
-/** The variance of an estimate that is set aside, over its own. */
-const SET_ASIDE = 1e7;
-const MOST_ROUNDS = 8;
+const LEAST_TOLERANCE_M = 0.001;
+const MOST_VARIANCE = 1e7;
+const ROUNDS = 3;
 
 /**
  * The radii weigh the estimates against each other: 0 stays put, and NaN counts as the usual radius. How much of a
- * radius is noise, and how freely the user moves, are both found by likelihood. So an error that neighbouring
+ * radius is noise, up to all of it, and how freely the user moves, are both found by likelihood. So an error that neighbouring
  * estimates share is left as it is, and does not pass for noise that calls for cutting corners.
  */
 export function smoothTracks(estimates: TimedEstimates): Smoothed {
-  const { dimensions, timesS } = estimates;
+  const { dimensions, timesS, radii90M } = estimates;
   const [positionsM, offTrack] = [estimates.positionsM.slice(), new Uint8Array(timesS.length)];
-  const tracks = scaledTracks(estimates);
-  const suspects = tracks.map(suspectsOf);
-  let aside = suspects;
-  for (let round = 1; ; round++) {
-    const trusted = tracks.map((track, i) => without(track, aside[i]));
-    const motion = likeliestMotion(trusted, aside);
-    if (!motion) return { positionsM, offTrack };
-    const fits = trusted.map((track) => pullsOf(track, motion.agility));
-    const gross = tracks.map(({ variances, tolerancesM }, i) =>
-      suspects[i].filter((at) => {
-        const { pulls, precisions } = fits[i];
-        const missM = Math.hypot(...pulls.subarray(at * dimensions, (at + 1) * dimensions)) / precisions[at];
-        const ofOthers = Math.max(0, 1 / precisions[at] - trusted[i].variances[at]);
-        return missM > Math.max(tolerancesM[at], GROSS * Math.sqrt(motion.unitM2 * (variances[at] + ofOthers)));
-      }),
-    );
-    if (round < MOST_ROUNDS && gross.some((own, i) => own.join() !== aside[i].join())) {
-      aside = gross;
-      continue;
-    }
-    trusted.forEach(({ samples, variances }, i) => {
-      fits[i].pulls.forEach((pull, at) => {
-        const place = Math.floor(at / dimensions);
-        positionsM[samples[place] * dimensions + (at % dimensions)] -= variances[place] * pull;
-      });
-      for (const at of aside[i]) offTrack[samples[at]] = 1;
-    });
-    return { positionsM, offTrack };
+  const usualRadiusM = median(radii90M, (radiusM) => radiusM || undefined);
+  const tracks = scaledTracks(estimates, usualRadiusM);
+  // A normal error in the plane has 90 % within 2.15 standard deviations.
+  const mostUnitM2 = ((usualRadiusM ?? Infinity) / 2) ** 2;
+  let weighed = tracks.map((track) => weigh(track, new Map(track.suspects.map((at) => [at, Infinity]))));
+  let motion = likeliestMotion(weighed, mostUnitM2);
+  if (!motion) return { positionsM, offTrack };
+  for (let round = 0; round < ROUNDS; round++) {
+    weighed = tracks.map((track, i) => weigh(track, grossErrorsOf(track, weighed[i], motion!)));
+    motion = likeliestMotion(weighed, mostUnitM2)!;
   }
+  for (const track of weighed) {
+    pullsOf(track, motion.agility).pulls.forEach((pull, at) => {
+      const place = Math.floor(at / dimensions);
+      positionsM[track.samples[place] * dimensions + (at % dimensions)] -= track.variances[place] * pull;
+    });
+    for (const at of track.aside) offTrack[track.samples[at]] = 1;
+  }
+  return { positionsM, offTrack };
 }
 
-function scaledTracks({ positionsM, radii90M, dimensions, timesS }: TimedEstimates): Track[] {
+function scaledTracks({ positionsM, radii90M, dimensions, timesS }: TimedEstimates, usualRadiusM: number = 1): Track[] {
   const orders = tracksOf(timesS).filter(({ length }) => length > FREE_SAMPLES);
   const usualStep = (gapOf: (a: number, b: number) => number): number =>
     median(orders.flatMap((order) => Array.from(order.subarray(1), (sample, i) => gapOf(order[i], sample)))) ?? 1;
@@ -91,63 +86,67 @@ function scaledTracks({ positionsM, radii90M, dimensions, timesS }: TimedEstimat
       ...range(dimensions).map((axis) => positionsM[b * dimensions + axis] - positionsM[a * dimensions + axis]),
     ),
   );
-  const usualRadiusM = median(radii90M, (radiusM) => radiusM || undefined) ?? 1;
   return orders.map((samples) => {
     const radiiM = pickRows(radii90M, 1, samples);
-    return {
+    // A sharp turn leaves a smooth track by up to a step.
+    const tolerancesM = radiiM.map((radiusM) =>
+      radiusM === 0 ? Infinity : Math.max(radiusM || 0, stepM, LEAST_TOLERANCE_M),
+    );
+    const track = {
       samples,
       dimensions,
       times: pickRows(timesS, 1, samples).map((timeS) => (timeS - timesS[samples[0]]) / stepS),
       positions: pickRows(positionsM, dimensions, samples),
       variances: radiiM.map((radiusM) => (Number.isNaN(radiusM) ? 1 : (radiusM / usualRadiusM) ** 2)),
-      // A sharp turn leaves a smooth track by up to a step.
-      tolerancesM: radiiM.map((radiusM) => (radiusM === 0 ? Infinity : Math.max(radiusM || 0, stepM))),
     };
+    return { ...track, tolerancesM, suspects: suspectsOf(track, tolerancesM) };
   });
 }
 
-/** The estimates far from the running median, which follows stops and starts but no short run of gross errors. */
-function suspectsOf({ times, positions, dimensions, tolerancesM }: Track): number[] {
-  const width = Math.min(times.length, 2 * LONGEST_RUN + 1);
-  const window = new Float64Array(width);
-  const suspects = range(times.length).filter((at) => {
-    const first = Math.max(0, Math.min(at - LONGEST_RUN, times.length - width));
-    const offsetsM = range(dimensions).map((axis) => {
-      for (let i = 0; i < width; i++) window[i] = positions[(first + i) * dimensions + axis];
-      return window.sort()[width >> 1] - positions[at * dimensions + axis];
-    });
-    return Math.hypot(...offsetsM) > tolerancesM[at];
-  });
-  return times.length - suspects.length > FREE_SAMPLES ? suspects : [];
+/** The suspects that lie far from where the other estimates put them, each with its squared miss in units. */
+function grossErrorsOf(track: Track, weighed: WeighedTrack, { agility, unitM2 }: Motion): Map<number, number> {
+  const { dimensions, variances, tolerancesM, suspects } = track;
+  const { pulls, precisions } = pullsOf(weighed, agility);
+  const gross = new Map<number, number>();
+  for (const at of suspects) {
+    // Where the velocity changes by more than this from step to step, the others cannot vouch for a place.
+    if (agility * unitM2 > tolerancesM[at] ** 2) continue;
+    const missM = Math.hypot(...pulls.subarray(at * dimensions, (at + 1) * dimensions)) / precisions[at];
+    const ofOthers = Math.max(0, 1 / precisions[at] - weighed.variances[at]);
+    if (missM > Math.max(tolerancesM[at], GROSS * Math.sqrt(unitM2 * (variances[at] + ofOthers))))
+      gross.set(at, missM ** 2 / unitM2);
+  }
+  return gross;
 }
 
-function without(track: Track, aside: readonly number[]): Track {
+/** As under Student's t, a gross error keeps a weak pull, which stops a track's end from running off on a tangent. */
+function weigh(track: Track, squaredMisses: ReadonlyMap<number, number>): WeighedTrack {
   const variances = track.variances.slice();
-  for (const at of aside) variances[at] = SET_ASIDE * Math.max(1, variances[at]);
-  return { ...track, variances };
+  for (const [at, squared] of squaredMisses) variances[at] += Math.min(squared / 4, MOST_VARIANCE);
+  return { ...track, variances, aside: new Set(squaredMisses.keys()) };
 }
 
 /** One motion for all tracks. For each agility the likeliest unit has a closed form, which leaves a search in one. */
-function likeliestMotion(tracks: readonly Track[], aside: readonly (readonly number[])[]): Motion | undefined {
-  const evidence = tracks.reduce((total, { times }, i) => total + times.length - aside[i].length - FREE_SAMPLES, 0);
+function likeliestMotion(tracks: readonly WeighedTrack[], mostUnitM2: number): Motion | undefined {
+  const evidence = sum(tracks, ({ times, aside }) => times.length - aside.size - FREE_SAMPLES);
   if (evidence < LEAST_EVIDENCE) return undefined;
   const tried = (decade: number): Motion & { decade: number; cost: number } => {
     const agility = 10 ** decade;
     let [squares, logarithms] = [0, 0];
-    tracks.forEach((track, i) => {
+    for (const track of tracks) {
       const { innovations, innovationVariances } = filterTrack(track, agility);
-      const isAside = new Set(aside[i]);
       for (let at = 0, seen = 0; at < innovationVariances.length; at++) {
-        if (isAside.has(at) || ++seen <= FREE_SAMPLES) continue;
+        if (track.aside.has(at) || ++seen <= FREE_SAMPLES) continue;
         logarithms += Math.log(innovationVariances[at]);
         for (let axis = 0; axis < track.dimensions; axis++)
           squares += innovations[at * track.dimensions + axis] ** 2 / innovationVariances[at] / track.dimensions;
       }
-    });
-    return { decade, agility, unitM2: squares / evidence, cost: evidence * Math.log(squares) + logarithms };
+    }
+    const unitM2 = Math.min(mostUnitM2, squares / evidence + Number.EPSILON ** 2);
+    return { decade, agility, unitM2, cost: evidence * Math.log(unitM2) + squares / unitM2 + logarithms };
   };
-  let best = least(range(-10, 4).map(tried), ({ cost }) => cost)!;
-  for (const stride of [0.5, 0.25, 0.125])
+  let best = least(range(-10, 9, 2).map(tried), ({ cost }) => cost)!;
+  for (const stride of [1, 0.5, 0.25, 0.125])
     best = least([best, tried(best.decade - stride), tried(best.decade + stride)], ({ cost }) => cost)!;
   return best;
 }
