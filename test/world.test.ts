@@ -223,6 +223,11 @@ test.each([
   await expect(siteOf(BASE + line, files)).rejects.toThrow(message);
 });
 
+test("large arrays limit the walks' samples as they do the points", async () => {
+  const yaml = `${BASE.replace("columns: 4, rows: 2", "columns: 16, rows: 16")}walks: { count: 20 }`;
+  await expect(studyOf(yaml)).rejects.toThrow(/walks\.count is 20, but these arrays allow \d+ samples/);
+});
+
 test("walks need two points that a clear line joins", async () => {
   const yaml = `${BASE.replace(/users.*/, "users: { file: p.csv }")}walks: {}`;
   await expect(siteOf(yaml, { "p.csv": "x,y\n40,30\n40,70\n" })).rejects.toThrow(/no clear line joins/);

@@ -116,7 +116,7 @@ function worldFinding({ cases }: WorldResults): string {
   return `The largest clear harm is in the case “${worst.label}”: the P90 error goes from ${metres(before.errorM.p90)} to ${metres(worst.errorM.p90)} m (${configurationLabel(worst.name).toLowerCase()}).`;
 }
 
-function caseNotes({ scene: later }: WorldResults, scenario: Scenario): string[] {
+function caseNotes({ route: taken, scene: later }: WorldResults, scenario: Scenario): string[] {
   const { calibration, route, blockage, scene } = scenario.world!;
   const builtOver = later?.builtOver
     ? ` It builds over ${counted(later.builtOver, "point")}, which no case scores.`
@@ -125,7 +125,7 @@ function caseNotes({ scene: later }: WorldResults, scenario: Scenario): string[]
     calibration &&
       `${CASE_LABELS.calibration}: after the survey, each antenna's gain and phase shift at random, with standard deviations of ${calibration.gainDb} dB and ${calibration.phaseDeg}°. An error that the survey shares with its users mostly cancels, so only this drift is simulated.`,
     route &&
-      `${CASE_LABELS.route}: the same number of anchors is taken every ${route.spacingM} m along ${counted(route.count, "walk")}. Their positions are off by ${route.gpsErrorM} m east and north (standard deviation), alike over about ${route.correlationM} m of the way.`,
+      `${CASE_LABELS.route}: the same number of anchors is taken every ${metres(taken!.spacingM)} m along ${counted(route.count, "walk")}, which leave parts of the area unvisited. Their positions are off by ${route.gpsErrorM} m east and north (standard deviation), alike over about ${route.correlationM} m of the way.`,
     blockage &&
       `${CASE_LABELS.blockage}: after the survey, blockers ${blockage.widthDeg}° wide hide ${percent(blockage.share)} of each user's horizon at random. Every path through one loses ${blockage.lossDb} dB, the strongest too.`,
     scene &&

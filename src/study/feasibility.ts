@@ -8,6 +8,7 @@ import { FINGERPRINT_ANCHORS } from "../chart/fingerprint.js";
 import { combinationCount, type SearchMethod } from "../design/search.js";
 import { LIMITS } from "./limits.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
+import { samplesPerWalk } from "./site-world.js";
 import type { Site } from "./site.js";
 
 const FEWEST_POINTS = 20;
@@ -28,7 +29,7 @@ function checkNothingToTrace(document: ScenarioDocument): void {
 export function checkFeasible(site: Site, importedPaths: boolean = false): void {
   if (importedPaths) checkNothingToTrace(site.document);
   const { document, stations, skins, users } = site;
-  const { chart, measurement } = document.settings;
+  const { chart, measurement, walks } = document.settings;
   const points = users.positionsM.length / 3;
   const pointsKey = ["users", document.settings.users.file === undefined ? "count" : "file"];
   if (points < FEWEST_POINTS)
@@ -40,6 +41,12 @@ export function checkFeasible(site: Site, importedPaths: boolean = false): void 
       document,
       pointsKey,
       `but these arrays allow ${mostPoints} points in a study. Use fewer points or antennas.`,
+    );
+  if (walks && walks.count * samplesPerWalk(walks) > mostPoints)
+    refuse(
+      document,
+      ["walks", "count"],
+      `but these arrays allow ${mostPoints} samples on all walks. Take fewer or shorter ones.`,
     );
 
   const anchors = anchorCount(points, chart.anchors);

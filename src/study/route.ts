@@ -5,7 +5,7 @@ import { evenRanges } from "../parallel/pool.js";
 import { type Roadmap, walkM } from "../scene/walks.js";
 import type { Scenario } from "./schema.js";
 
-type RouteSettings = NonNullable<NonNullable<Scenario["world"]>["route"]>;
+type RouteSettings = Required<NonNullable<NonNullable<Scenario["world"]>["route"]>>;
 
 /** Both are [anchors, 3]. */
 export interface Route {

@@ -19,7 +19,11 @@ const calibration = z.strictObject({
 
 const route = z.strictObject({
   count: count(1, 1000).default(4).describe("How many walks share the anchors."),
-  spacingM: between(0.01, 1000).default(2).describe("Between anchors along a walk, in metres."),
+  spacingM: between(0.01, 1000)
+    .optional()
+    .describe(
+      "Between anchors along a walk, in metres. By default, the gap that they would have if spread over the area.",
+    ),
   gpsErrorM: between(0, 100).default(3).describe("The standard deviation of their error east and north, in metres."),
   correlationM: between(0, 100_000)
     .default(50)

@@ -56,8 +56,17 @@ export function samplesPerWalk({ durationS, intervalS }: NonNullable<Scenario["w
   return Math.round(durationS / intervalS);
 }
 
+/** By default, a route is long enough to sweep the area at the anchors' density. */
+export function routeSpacingM({ document, users }: Site): number {
+  const { world, chart } = document.settings;
+  const anchors = Math.max(1, anchorCount(users.positionsM.length / 3, chart.anchors));
+  const [widthM, heightM] = [users.area[2] - users.area[0], users.area[3] - users.area[1]];
+  return world!.route!.spacingM ?? Math.max(Math.sqrt((widthM * heightM) / anchors), (widthM + heightM) / anchors);
+}
+
 /** Undefined if nobody walks. */
-export function planRoadmap({ document, surroundings, users }: Site): Roadmap | undefined {
+export function planRoadmap(site: Site): Roadmap | undefined {
+  const { document, surroundings, users } = site;
   const { walks, world, chart } = document.settings;
   const tooFar = (lengthM: number): string =>
     `which makes ${rounded(lengthM / 1000, 1)} km of walking; the limit is ${LIMITS.walkedM / 1000} km.`;
@@ -76,8 +85,9 @@ export function planRoadmap({ document, surroundings, users }: Site): Roadmap | 
       refuse(document, ["walks", "durationS"], `${tooFar(lengthM)} Take fewer or shorter walks.`);
   }
   if (world?.route) {
-    const lengthM = anchorCount(users.positionsM.length / 3, chart.anchors) * world.route.spacingM;
-    if (lengthM > LIMITS.walkedM) refuse(document, ["world", "route", "spacingM"], `${tooFar(lengthM)} Lower it.`);
+    const lengthM = anchorCount(users.positionsM.length / 3, chart.anchors) * routeSpacingM(site);
+    if (lengthM > LIMITS.walkedM)
+      refuse(document, ["world", "route", "spacingM"], `${tooFar(lengthM)} Set a smaller one.`);
   }
   if (!walks && !world?.route) return undefined;
 

@@ -14,6 +14,7 @@ import { type Accuracy, accuracyOf, type Deployment } from "./deploy.js";
 import { channelsFor, freshDeployment, traceAt } from "./revisit.js";
 import { surveyRoute } from "./route.js";
 import type { Scenario } from "./schema.js";
+import { routeSpacingM } from "./site-world.js";
 import { averaged } from "./summaries.js";
 import type { Coverage, Workshop } from "./trace.js";
 import type { Configuration, Testbed } from "./validate.js";
@@ -36,6 +37,7 @@ export interface CaseScore extends Accuracy {
 export interface WorldResults {
   /** `unperturbed` comes first. Each has no skin, then the winner. */
   readonly cases: readonly { readonly name: CaseName; readonly configurations: readonly CaseScore[] }[];
+  readonly route?: { readonly spacingM: number };
   /** What became of the later scene, and how many points it shuts in. No case scores those. */
   readonly scene?: { readonly map: SceneSummary; readonly builtOver: number };
 }
@@ -98,6 +100,7 @@ export async function scoreWorld(
   };
   return {
     cases: cases.map(({ name }, index) => ({ name, configurations: configurations.map((_, i) => scoreOf(i, index)) })),
+    route: document.settings.world!.route && { spacingM: routeSpacingM(site) },
     scene: laterScene && { map: laterScene.surroundings.summary, builtOver: laterScene.builtOver.size },
   };
 }
@@ -164,7 +167,7 @@ async function routeSurvey(
 ): Promise<Survey & Pick<Testbed, "channelsOf">> {
   const { site } = testbed.coverage;
   const { indices, dimensions } = fresh.anchors;
-  const settings = site.document.settings.world!.route!;
+  const settings = { ...site.document.settings.world!.route!, spacingM: routeSpacingM(site) };
   const { truthM, reportedM } = surveyRoute(site.roadmap!, indices.length, settings, streamKey(fresh.drawKey, "route"));
   const onRoute = await channelsFor(await traceAt(site, truthM, workshop), configurations, workshop);
   const unknownM = site.users.positionsM.map(() => NaN);
