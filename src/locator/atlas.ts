@@ -74,7 +74,7 @@ export function fitRadiusModel({ scatterM, novelty }: Doubts, errorsM: Float64Ar
   const rank = COVERAGE * (count + 1);
   if (rank > count) return undefined;
   const least = [scatterM, novelty, errorsM].map(
-    (values) => 0.2 * (median(values, (value) => value || undefined) ?? 1),
+    (values) => 0.05 * (median(values, (value) => value || undefined) ?? 1),
   );
   const [a, b, y] = [scatterM, novelty, errorsM].map((values, i) => {
     const logarithms = values.map((value) => Math.log(value + least[i]));

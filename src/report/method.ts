@@ -40,7 +40,7 @@ export function methodSection(
   scope: string = "",
 ): Html {
   const { views, recipes, heldOut } = comparison;
-  const made = `The chart is ${recipes.length > 1 ? "a blend that cross-validation chose: " : "made by "}${blendText(comparison)}. ${scope}`;
+  const made = `The chart is ${recipes.length > 1 ? "what cross-validation chose: " : "made by "}${blendText(comparison)}. ${scope}`;
   const notes = [
     recipes.length > 1 &&
       `Each learner was scored on ${counted(heldOut, "anchor")}, a few at a time, whose positions it was not given.`,

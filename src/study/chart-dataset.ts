@@ -135,6 +135,8 @@ function anchorsFor(dataset: Dataset, truthM: Float64Array, plan: ChartPlan): An
     const problem = `${count} of its ${points} samples would be anchors, but a chart in metres needs ${FINGERPRINT_ANCHORS}.`;
     refuseData(dataset, `${problem} ${share ? "Raise --anchors." : "Give more positions."}`);
   }
+  if (count > 0 && anchors.positionsM.every((valueM, at) => valueM === anchors.positionsM[at % dimensions]))
+    refuseData(dataset, "all its anchors are at one place, so there is nothing to chart. Check the positions.");
   if (count === 0 && method !== "auto" && !UNSUPERVISED_LEARNERS.includes(method))
     refuseData(
       dataset,

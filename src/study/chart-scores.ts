@@ -71,7 +71,7 @@ export async function scoreChart(
     trustworthiness: mean(scores.trustworthiness)!,
     continuity: mean(scores.continuity)!,
     stress:
-      scoring === "features" ? undefined : kruskalStress(positionsM, truthM, scored, streamKey(job.key, "stress")),
+      scoring === "features" || scored.length < 3 ? undefined : kruskalStress(positionsM, truthM, scored, streamKey(job.key, "stress")),
     dropouts: placed.smoothed && dropoutsOf(scores.error, timesS!, plan.dropoutM),
   }));
   const judgesRadius = scoring === "unlabelled" && fit.locator!.radius;

@@ -217,6 +217,23 @@ const chart = z.strictObject({
     .strictObject({ factor: between(1, 1000), iterations })
     .optional()
     .describe("Multiplies the affinities during the first steps."),
+  landmarks: count(8, 2048)
+    .optional()
+    .describe("Where geodesics start. By default 64 for isomap, and 256 for siamese."),
+  network: z
+    .strictObject({
+      inputs: count(8, 4096).optional().describe("The main directions of the features that it sees. By default 64."),
+      layers: z
+        .array(count(8, 4096))
+        .min(1)
+        .max(8)
+        .optional()
+        .describe("The hidden layers' widths. By default [128, 64, 32]."),
+      steps: count(1, 1e6).optional().describe("Steps of training. By default 500 more than the points, up to 10,000."),
+      rate: positive(1).optional().describe("Adam's first step size."),
+    })
+    .optional()
+    .describe("For autoencoder and siamese."),
   tolerance: between(0, 1).optional().describe("Stops once the cost moves by less than this share in ten steps."),
 });
 
