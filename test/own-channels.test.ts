@@ -170,7 +170,7 @@ test.each([
 ])("the options %j are refused", (options, message) => expect(chart(small(), options)).rejects.toThrow(message));
 
 test("anchors all at one place are refused", () =>
- expect(chart(hallDataset(firstOf(30), new Float64Array(60).fill(3)))).rejects.toThrow("one place"));
+  expect(chart(hallDataset(firstOf(30), new Float64Array(60).fill(3)))).rejects.toThrow("one place"));
 
 test("every learner can be named", () =>
   expect(METHODS.toSorted()).toEqual(["auto", ...Object.keys(LEARNERS)].toSorted()));

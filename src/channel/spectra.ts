@@ -69,3 +69,34 @@ export function antennaPowers({ antennas, diagonal, offsets, values, vectors }: 
   }
   return powers;
 }
+
+/** Σ weight·e·eᴴ as vectors, less their parts along the orthonormal `nulled` ones. Each sample's weights must fall. */
+export function asVectors(
+  { antennas, offsets, vectors }: Spectra,
+  weights: Float64Array,
+  nulled: readonly (readonly number[])[] = [],
+): SignalRows {
+  const counts = offsets
+    .slice(1)
+    .map((end, sample) => weights.subarray(offsets[sample], end).filter((weight) => weight > 0).length);
+  const own = offsetsOf(counts);
+  const values = new Float32Array(2 * antennas * own[counts.length]);
+  for (let term = 0, first = 0; term < weights.length; term++) {
+    if (!(weights[term] > 0)) continue;
+    const scale = Math.sqrt(weights[term]);
+    for (let i = 0; i < 2 * antennas; i++) values[first + i] = scale * vectors[2 * antennas * term + i];
+    for (const u of nulled) {
+      let [re, im] = [0, 0];
+      for (let i = 0; i < u.length; i += 2) {
+        re += u[i] * values[first + i] + u[i + 1] * values[first + i + 1];
+        im += u[i] * values[first + i + 1] - u[i + 1] * values[first + i];
+      }
+      for (let i = 0; i < u.length; i += 2) {
+        values[first + i] -= re * u[i] - im * u[i + 1];
+        values[first + i + 1] -= re * u[i + 1] + im * u[i];
+      }
+    }
+    first += 2 * antennas;
+  }
+  return { offsets: own, values };
+}

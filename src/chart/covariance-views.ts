@@ -1,6 +1,6 @@
 // Features from covariances. Each gives [samples, length], in which Euclidean distance is the dissimilarity.
 import { antennaPowers, type Spectra, sumProjectors, valuesOf } from "../channel/spectra.js";
-import type { PowerLevels } from "./levels.js";
+import { aboveNoise, type PowerLevels } from "./levels.js";
 
 /** Keeps the logarithm of a singular matrix finite. */
 const LEAST_EIGENVALUE = 1e-15;
@@ -13,11 +13,6 @@ export function logEuclidean(spectra: Spectra, { floor, unit }: Pick<PowerLevels
     spectra,
     spectra.values.map((value) => Math.log1p(Math.max(value / unit + excess, LEAST_EIGENVALUE - 1))),
   );
-}
-
-/** Each eigenvalue's excess over the noise, in units of the faintest power that counts. */
-function aboveNoise({ values, diagonal }: Spectra, { noiseEdge, faintest }: PowerLevels): Float64Array {
-  return values.map((value) => Math.max(0, value + (diagonal - noiseEdge)) / faintest);
 }
 
 /** Scales each sample's weights to unit norm, and so its matrix. Those of a norm below `least` shrink towards 0. */

@@ -13,15 +13,17 @@ export interface Features {
   readonly values: Float32Array;
 }
 
-/** Tables of the same points side by side, padded with zeros to a multiple of 8. The parts may have any length. */
-export function joinColumns(parts: readonly Features[]): Features {
+/** Tables of the same points side by side, each times its factor, padded with zeros to a multiple of 8. */
+export function joinColumns(parts: readonly Features[], factors: readonly number[] = []): Features {
   const { points } = parts[0];
   const length = 8 * Math.ceil(sum(parts, (part) => part.length) / 8);
-  if (parts.length === 1 && parts[0].length === length) return parts[0];
+  if (parts.length === 1 && parts[0].length === length && (factors[0] ?? 1) === 1) return parts[0];
   const values = new Float32Array(sharableBuffer(4 * points * length));
   let first = 0;
-  for (const part of parts) {
-    for (let point = 0; point < points; point++) values.set(featuresOf(part, point), point * length + first);
+  for (const [index, part] of parts.entries()) {
+    const [own, width, factor] = [part.values, part.length, factors[index] ?? 1];
+    for (let point = 0; point < points; point++)
+      for (let i = 0; i < width; i++) values[point * length + first + i] = factor * own[point * width + i];
     first += part.length;
   }
   return { points, length, values };

@@ -1,6 +1,6 @@
 // What a signal's features are measured against. These are learnt once, so that new samples get the same features.
 import { deviation, extent, mean, min, range, sum } from "d3-array";
-import { type Spectra, valuesOf } from "../channel/spectra.js";
+import { asVectors, type Spectra, spectraOf, valuesOf } from "../channel/spectra.js";
 import { quantiles } from "../numeric/statistics.js";
 
 /** Powers, in the covariances' own unit. */
@@ -15,6 +15,8 @@ export interface PowerLevels {
   readonly unit: number;
   /** The lowest and highest trace. */
   readonly span: readonly [number, number];
+  /** Unit vectors, as (re, im), from which nearly every sample is heard: such as a fixed reflector's or an interferer's. */
+  readonly fixedDirections: readonly (readonly number[])[];
 }
 
 /** For each column of a table of features. */
@@ -31,6 +33,8 @@ export type Levels = PowerLevels | ColumnLevels;
 const DYNAMIC_RANGE = 1e-3;
 /** The weaker half of the eigenvalues is noise if it spans less than this factor. */
 const FLAT_SPECTRUM = 4;
+const NEARLY_ALWAYS = 0.95;
+const MOST_FIXED_DIRECTIONS = 3;
 
 export function powerLevelsOf(spectra: Spectra, floor?: number): PowerLevels {
   const { antennas, diagonal } = spectra;
@@ -39,13 +43,39 @@ export function powerLevelsOf(spectra: Spectra, floor?: number): PowerLevels {
   const [weak, usual] = powers.some(Boolean) ? quantiles(powers.filter(Boolean), [0.02, 0.5]) : [1, 1];
   const noise = diagonal > 0 ? { power: diagonal, edge: diagonal } : noiseOf(samples, antennas);
   const added = floor ?? noise?.power ?? DYNAMIC_RANGE * usual;
-  return {
+  const levels = {
     noiseEdge: noise?.edge ?? 0,
     faintest: noise && noise.edge > noise.power * (1 + 1e-6) ? noise.edge - noise.power : DYNAMIC_RANGE * weak,
     floor: added,
     unit: diagonal + added || (noise?.power ?? usual),
     span: extent(powers, (power) => power + antennas * diagonal) as [number, number],
   };
+  return { ...levels, fixedDirections: fixedDirectionsOf(spectra, aboveNoise(spectra, levels)) };
+}
+
+/** Each eigenvalue's excess over the noise, in units of the faintest power that counts. */
+export function aboveNoise(
+  { values, diagonal }: Spectra,
+  { noiseEdge, faintest }: Pick<PowerLevels, "noiseEdge" | "faintest">,
+): Float64Array {
+  return values.map((value) => Math.max(0, value + (diagonal - noiseEdge)) / faintest);
+}
+
+/** A direction that lies in every sample's signal space is an eigenvector of their mean projector, with the value 1. */
+function fixedDirectionsOf(spectra: Spectra, excess: Float64Array): number[][] {
+  const { antennas, offsets } = spectra;
+  const { values: rows } = asVectors(
+    spectra,
+    excess.map((own) => own / (1 + own) / (offsets.length - 1)),
+  );
+  const { values, vectors } = spectraOf(
+    { kind: "vectors", width: antennas },
+    { offsets: Uint32Array.of(0, rows.length / (2 * antennas)), values: rows },
+  );
+  const count = values.filter((value) => value > NEARLY_ALWAYS).length;
+  // Many such directions are the scene itself.
+  if (count > Math.min(MOST_FIXED_DIRECTIONS, antennas / 4)) return [];
+  return range(count).map((k) => Array.from(vectors.subarray(2 * antennas * k, 2 * antennas * (k + 1))));
 }
 
 /**

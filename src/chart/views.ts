@@ -3,11 +3,18 @@ import { mean, sum } from "d3-array";
 import { sampleCount } from "../channel/batches.js";
 import { type DelayWindow, delayWindowOf, hasDelays, windowLength } from "../channel/delay-window.js";
 import type { Batch, Signal } from "../channel/recording.js";
-import { matrixLength, type Spectra, spectraOf } from "../channel/spectra.js";
+import { asVectors, matrixLength, type Spectra, spectraOf } from "../channel/spectra.js";
 import * as fromCovariance from "./covariance-views.js";
 import { angleDelay, angleDelayLength, delayProfile, onCircle } from "./delay-views.js";
 import { type Features, joinColumns } from "./features.js";
-import { type ColumnLevels, columnLevelsOf, type Levels, type PowerLevels, powerLevelsOf } from "./levels.js";
+import {
+  aboveNoise,
+  type ColumnLevels,
+  columnLevelsOf,
+  type Levels,
+  type PowerLevels,
+  powerLevelsOf,
+} from "./levels.js";
 import { remembered } from "./remembered.js";
 
 /** A batch, and what its rows are. */
@@ -38,6 +45,27 @@ function ofCovariances(
   return {
     lengthOf: (signals, index) => (signals[index].kind === "features" ? 0 : lengthOf(signals[index].width)),
     of: (samples, index, levels) => features(spectra(samples, index), levels as PowerLevels),
+  };
+}
+
+/** The same view of what is left above the noise once the fixed directions are nulled, if there are any. */
+function nulled(
+  features: (spectra: Spectra, levels: PowerLevels) => Float32Array,
+  lengthOf: (antennas: number) => number = matrixLength,
+): View {
+  return {
+    lengthOf: (signals, index, levels) =>
+      "span" in levels && levels.fixedDirections.length > 0 ? lengthOf(signals[index].width) : 0,
+    of: (samples, index, given) => {
+      const [whole, levels] = [spectra(samples, index), given as PowerLevels];
+      const rest = remembered([whole, levels], "nulled", () =>
+        spectraOf(
+          { kind: "vectors", width: whole.antennas },
+          asVectors(whole, aboveNoise(whole, levels), levels.fixedDirections),
+        ),
+      );
+      return features(rest, { ...levels, noiseEdge: 0, faintest: 1 });
+    },
   };
 }
 
@@ -76,6 +104,10 @@ const VIEWS = {
   eigenvalues: ofCovariances(fromCovariance.eigenvalues, () => fromCovariance.LEADING_EIGENVALUES),
   magnitudes: ofCovariances(fromCovariance.magnitudes, (antennas) => antennas),
   "log-magnitudes": ofCovariances(fromCovariance.logMagnitudes, (antennas) => antennas),
+  nulled: nulled(fromCovariance.noiseAware),
+  "nulled-shape": nulled(fromCovariance.shape),
+  "nulled-amplitudes": nulled(fromCovariance.amplitudes),
+  "nulled-eigenvalues": nulled(fromCovariance.eigenvalues, () => fromCovariance.LEADING_EIGENVALUES),
   "angle-delay": ofDelays(angleDelay, angleDelayLength),
   "delay-profile": ofDelays(delayProfile, (_, taps) => taps),
   delays: ofDelays(
@@ -119,19 +151,31 @@ export function levelsOf(samples: Samples, floor?: number): Levels[] {
   );
 }
 
-/** 0 if the view has no use for any of the signals. */
-export function viewLength(name: ViewName, signals: readonly Signal[], levels: readonly Levels[]): number {
-  return 8 * Math.ceil(sum(levels, (own, index) => VIEWS[name].lengthOf(signals, index, own)) / 8);
+/** 0 if the view has no use for any of the signals, or for the `only` one. */
+export function viewLength(
+  name: ViewName,
+  signals: readonly Signal[],
+  levels: readonly Levels[],
+  only?: number,
+): number {
+  return (
+    8 *
+    Math.ceil(
+      sum(only === undefined ? signals.keys() : [only], (index) =>
+        VIEWS[name].lengthOf(signals, index, levels[index]),
+      ) / 8,
+    )
+  );
 }
 
 /** The signals' features side by side: their squared distances add, as arrays that share no phase need. */
-export function viewOf(name: ViewName, samples: Samples, levels: readonly Levels[]): Features {
+export function viewOf(name: ViewName, samples: Samples, levels: readonly Levels[], only?: number): Features {
   const view: View = VIEWS[name];
   const points = sampleCount(samples.batch);
   return joinColumns(
-    levels.flatMap((own, index) => {
-      const length = view.lengthOf(samples.signals, index, own);
-      return length > 0 ? [{ points, length, values: view.of(samples, index, own) }] : [];
+    (only === undefined ? [...levels.keys()] : [only]).flatMap((index) => {
+      const length = view.lengthOf(samples.signals, index, levels[index]);
+      return length > 0 ? [{ points, length, values: view.of(samples, index, levels[index]) }] : [];
     }),
   );
 }

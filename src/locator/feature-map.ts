@@ -8,6 +8,8 @@ import type { ChartSettings } from "./settings.js";
 
 export interface MappedView {
   readonly name: ViewName;
+  /** The one signal that it is taken of. Default: all. */
+  readonly signal?: number;
   /** Its main directions, if it is too long to keep whole. */
   readonly axes?: Projection;
 }
@@ -33,12 +35,14 @@ export interface MapJob {
 const NOT_TRIED: readonly ViewName[] = ["log-euclidean", "correlation"];
 /** How many directions `auto` keeps of each view. */
 const JOINED_AXES = 64;
+/** `auto` weighs up to this many arrays one by one. */
+const MOST_SIGNALS_APART = 8;
 /** A named method gets a view whole while that takes at most this many numbers, and else its main directions. */
 const MOST_WHOLE_NUMBERS = 2 ** 24;
 const SINGLE_AXES = 128;
 
 /** The features as the paper, or the user's table, has them. */
-export function plainView(signals: readonly Signal[]): ViewName {
+function plainView(signals: readonly Signal[]): ViewName {
   return signals.some(({ kind }) => kind !== "features") ? "log-euclidean" : "values";
 }
 
@@ -51,23 +55,28 @@ export function fitFeatureMap({ examples, points, settings: { method, features }
   if (unsuited)
     throw new RangeError(`The features ${unsuited} cannot be made from this data. Choose among ${suited.join(", ")}.`);
 
-  const mapped = (name: ViewName, joined: boolean): MappedView => {
-    const length = viewLength(name, signals, levels);
-    const axes = joined ? JOINED_AXES : points * length > MOST_WHOLE_NUMBERS ? SINGLE_AXES : length;
-    return length > axes ? { name, axes: mainSubspace(centred(viewOf(name, examples, levels)), axes) } : { name };
+  const mapped = (name: ViewName, signal: number | undefined, most?: number): MappedView[] => {
+    const length = viewLength(name, signals, levels, signal);
+    const kept = most ?? (points * length > MOST_WHOLE_NUMBERS ? SINGLE_AXES : length);
+    const axes = length > kept ? mainSubspace(centred(viewOf(name, examples, levels, signal)), kept) : undefined;
+    return length > 0 ? [{ name, signal, axes }] : [];
   };
-  const charted = features ?? (method === "auto" ? suited.filter((name) => !NOT_TRIED.includes(name)) : []);
-  return {
-    signals,
-    levels,
-    views: [mapped(plainView(signals), false), ...charted.map((name) => mapped(name, method === "auto"))],
-  };
+  const apart = signals.length > 1 && signals.length <= MOST_SIGNALS_APART;
+  const forAuto = (name: ViewName): MappedView[] =>
+    apart
+      ? signals.flatMap((_, signal) => mapped(name, signal, signals.length > 2 ? JOINED_AXES / 2 : JOINED_AXES))
+      : mapped(name, undefined, JOINED_AXES);
+  const charted =
+    method === "auto"
+      ? (features ?? suited.filter((name) => !NOT_TRIED.includes(name))).flatMap(forAuto)
+      : (features ?? []).flatMap((name) => mapped(name, undefined));
+  return { signals, levels, views: [...mapped(plainView(signals), undefined), ...charted] };
 }
 
 /** A table for each view. */
 export function mapBatch({ signals, levels, views }: FeatureMap, batch: Batch): Features[] {
-  return views.map(({ name, axes }) => {
-    const whole = viewOf(name, { signals, batch }, levels);
+  return views.map(({ name, signal, axes }) => {
+    const whole = viewOf(name, { signals, batch }, levels, signal);
     return axes ? project(whole, axes) : whole;
   });
 }

@@ -3,14 +3,13 @@ import { greatestIndex, range, sum } from "d3-array";
 import { type Anchors, anchorsInPlace, withoutAnchors } from "../chart/anchors.js";
 import { pickPoints } from "../chart/features.js";
 import { project } from "../chart/linear-maps.js";
-import type { ViewName } from "../chart/views.js";
 import { concatenated, indicesUpTo, pickRows, putRows } from "../numeric/arrays.js";
 import { permutation, streamKey } from "../numeric/random.js";
 import { type Atlas, fitRadiusModel, placerAmong, type RadiusModel } from "./atlas.js";
 import { blendedM, chooseBlend } from "./blend.js";
 import { type ErrorSummary, errorSummary, gapsM } from "./errors.js";
 import type { MappedRecording } from "./extract.js";
-import { joinViews, type ViewWeight, weighViews } from "./fusion.js";
+import { joinViews, type ViewScore } from "./fusion.js";
 import type { Locator } from "./locator.js";
 import { candidateRecipes, type ChartSettings, type Recipe, usualRecipe } from "./settings.js";
 import type { LocatorPool } from "./tasks.js";
@@ -32,7 +31,7 @@ export interface FitJob {
 
 /** What the chart is made of, and how each part did on anchors that were held out. */
 export interface Comparison {
-  readonly views: readonly (Omit<ViewWeight, "factor"> & { readonly name: ViewName })[];
+  readonly views: readonly ViewScore[];
   readonly recipes: readonly (Recipe & { readonly share: number; readonly errorM?: ErrorSummary })[];
   readonly heldOut: number;
   readonly errorM?: ErrorSummary;
@@ -58,9 +57,6 @@ export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
   const { dimensions } = anchors;
   const first = Math.min(1, recording.tables.length - 1);
   const [views, tables] = [recording.map.views.slice(first), recording.tables.slice(first)];
-  const weights = weighViews(tables, anchors, key);
-  const factors = weights.map(({ factor }) => factor);
-  const joined = joinViews(tables, factors);
 
   const compares = settings.method === "auto" && effort !== "screen" && anchors.indices.length > 0;
   const recipes = compares
@@ -68,7 +64,10 @@ export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
     : [job.recipe ?? usualRecipe(settings, anchors.indices.length > 0, timesS !== undefined)];
   const folds = compares || effort === "locator" ? foldsOf(anchors.indices, streamKey(key, "folds")) : [];
   const anchorSets = [anchors, ...folds.map((fold) => withoutAnchors(anchors, fold))];
-  const [whole, ...tried] = await runTrials({ joined, timesS, recipes, anchorSets, settings, key }, pool);
+  const [whole, ...tried] = await runTrials(
+    { views: views.map(({ name, signal }) => ({ name, signal })), tables, timesS, recipes, anchorSets, settings, key },
+    pool,
+  );
 
   const ofFolds = (positionsOf: (fold: number) => Float64Array): Float64Array =>
     concatenated([new Float64Array(), ...folds.map((fold, i) => pickRows(positionsOf(i), dimensions, fold))]);
@@ -90,7 +89,7 @@ export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
     folds,
     heldOutM,
     comparison: {
-      views: weights.map(({ share, errorM }, i) => ({ name: views[i].name, share, errorM })),
+      views: whole[0].fusion.scores,
       recipes: recipes.map((recipe, i) => ({ ...recipe, share: shares[i], errorM: errorOf(candidatesM[i]) })),
       heldOut: truthM.length / dimensions,
       errorM: errorOf(heldOutM),
@@ -103,13 +102,15 @@ export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
     sum(recipes, (own, i) => (own.weighting === weighting ? shares[i] : 0)),
   )!;
   const atlasOf = (trials: readonly Trial[], { indices, positionsM }: Anchors): Atlas => {
-    const { projection } = trials[leading];
+    const { fusion, projection } = trials[leading];
+    const joined = joinViews(tables, fusion.factors);
     const features = projection ? project(joined, projection) : joined;
     return { features, dimensions, positionsM: putRows(blendOf(trials), indices, positionsM), anchors: indices };
   };
+  const { factors } = whole[leading].fusion;
   const locator = {
-    map: { ...recording.map, views },
-    factors,
+    map: { ...recording.map, views: views.filter((_, i) => factors[i] > 0) },
+    factors: factors.filter((factor) => factor > 0),
     projection: whole[leading].projection,
     atlas: atlasOf(whole, anchors),
     radius: calibrate(folds, (fold) => atlasOf(tried[fold], anchorSets[fold + 1]), truthM),

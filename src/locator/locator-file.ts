@@ -17,13 +17,16 @@ const powerLevels = z.object({
   floor: z.number().nonnegative(),
   unit: z.number().positive(),
   span: z.tuple([z.number(), z.number()]),
+  fixedDirections: z.array(numbers),
 });
 const columnLevels = z.object({ means: numbers, spreads: numbers, least: z.number().positive().optional() });
 
 const manifestSchema = z.object({
   signals: z.array(z.object({ kind: z.enum(SIGNAL_KINDS), width: size, rows: size.optional() })).min(1),
   levels: z.array(z.union([powerLevels, columnLevels])),
-  views: z.array(z.object({ name: z.enum(VIEW_NAMES), factor: z.number() })).min(1),
+  views: z
+    .array(z.object({ name: z.enum(VIEW_NAMES), signal: z.int().nonnegative().optional(), factor: z.number() }))
+    .min(1),
   dimensions: z.literal([2, 3]),
   radius: z.object({ factor: z.number(), least: numbers.length(2), powers: numbers.length(2) }).optional(),
   reading: z.record(z.string(), z.json()).optional(),
@@ -32,10 +35,10 @@ const manifestSchema = z.object({
 export function writeLocator({ map, factors, projection, atlas, radius, reading }: Locator): Uint8Array {
   const { signals, levels } = map;
   const { dimensions } = atlas;
-  const views = map.views.map(({ name }, i) => ({ name, factor: factors[i] }));
+  const views = map.views.map(({ name, signal }, i) => ({ name, signal, factor: factors[i] }));
   const manifest = new TextEncoder().encode(JSON.stringify({ signals, levels, views, dimensions, radius, reading }));
   const tables = {
-    ...Object.fromEntries(map.views.map(({ name, axes }) => [`axes_${name}`, axes])),
+    ...Object.fromEntries(map.views.map(({ axes }, i) => [`axes${i}`, axes])),
     projection,
     features: atlas.features,
   };
@@ -74,9 +77,10 @@ export function readLocator(file: BinaryFile): Locator {
     if (!own) return false;
     return "means" in own
       ? kind === "features" && own.means.length === width && own.spreads.length === width
-      : kind !== "features";
+      : kind !== "features" && own.fixedDirections.every(({ length }) => length === 2 * width);
   });
-  if (!fitting || levels.length !== signals.length) damaged("manifest");
+  if (!fitting || levels.length !== signals.length || manifest.views.some(({ signal = 0 }) => signal >= signals.length))
+    damaged("manifest");
 
   // Each table's rows must match the columns of the one before it.
   const table = (name: string, points: number, length: number = -1): Features => {
@@ -85,11 +89,11 @@ export function readLocator(file: BinaryFile): Locator {
     return own.points > 0 && own.length > 0 && own.length % 8 === 0 ? { ...own, values } : damaged(name);
   };
   let joinedLength = 0;
-  const views = manifest.views.map(({ name }) => {
-    const length = viewLength(name, signals, levels) || damaged("manifest");
-    const axes = npz.has(`axes_${name}`) ? table(`axes_${name}`, length) : undefined;
+  const views = manifest.views.map(({ name, signal }, i) => {
+    const length = viewLength(name, signals, levels, signal) || damaged("manifest");
+    const axes = npz.has(`axes${i}`) ? table(`axes${i}`, length) : undefined;
     joinedLength += axes?.length ?? length;
-    return { name, axes };
+    return { name, signal, axes };
   });
   const projection = npz.has("projection") ? table("projection", joinedLength) : undefined;
   const features = table("features", -1, projection?.length ?? joinedLength);

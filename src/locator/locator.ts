@@ -1,9 +1,8 @@
-import type { Features } from "../chart/features.js";
+import { type Features, joinColumns } from "../chart/features.js";
 import { project, type Projection } from "../chart/linear-maps.js";
 import type { DataOptions } from "../dataset/options.js";
 import { type Atlas, placerAmong, radiiM, type RadiusModel } from "./atlas.js";
 import type { FeatureMap } from "./feature-map.js";
-import { joinViews } from "./fusion.js";
 
 /** All that it takes to place new samples on a chart. */
 export interface Locator {
@@ -30,7 +29,7 @@ export interface Located {
 export function placerOf({ factors, projection, atlas, radius }: Locator): (tables: readonly Features[]) => Located {
   const place = placerAmong(atlas);
   return (tables) => {
-    const joined = joinViews(tables, factors);
+    const joined = joinColumns(tables, factors);
     const placement = place(projection ? project(joined, projection) : joined);
     return {
       positionsM: placement.positionsM,

@@ -2,16 +2,17 @@
 import { group } from "d3-array";
 import type { Anchors } from "../chart/anchors.js";
 import type { Features } from "../chart/features.js";
-import type { Placer } from "../chart/learner.js";
 import { LEARNERS } from "../chart/learners.js";
 import type { Projection } from "../chart/linear-maps.js";
 import { remembered } from "../chart/remembered.js";
 import { evenRanges, type Pool } from "../parallel/pool.js";
+import { fuseViews, type Fusion, joinViews, type ViewLabel } from "./fusion.js";
 import type { ChartSettings, Recipe } from "./settings.js";
 import { weighted } from "./weighting.js";
 
 export interface TrialJob {
-  readonly joined: Features;
+  readonly views: readonly ViewLabel[];
+  readonly tables: readonly Features[];
   readonly timesS?: Float64Array;
   readonly recipes: readonly Recipe[];
   readonly anchorSets: readonly Anchors[];
@@ -22,45 +23,47 @@ export interface TrialJob {
 export interface Trial {
   /** [points, dimensions] */
   readonly positionsM: Float64Array;
+  readonly fusion: Fusion;
   /** From the joined views to the features that the learner saw. */
   readonly projection?: Projection;
 }
 
-/** [anchor sets][recipes] */
-export function tryRecipes({ joined, timesS, recipes, anchorSets, settings, key }: TrialJob): Trial[][] {
+/** [anchor sets][recipes]. Each set has its own fusion and weighting, so a held-out anchor takes no part in either. */
+export function tryRecipes({ views, tables, timesS, recipes, anchorSets, settings, key }: TrialJob): Trial[][] {
   return anchorSets.map((anchors) => {
-    const spaces = new Map(
-      [...new Set(recipes.map(({ weighting }) => weighting))].map((weighting) => [
-        weighting,
-        weighted(joined, weighting, settings.method === "auto", anchors, key),
-      ]),
-    );
+    const fusion = fuseViews(views, tables, anchors, key);
+    const joined = joinViews(tables, fusion.factors);
     return recipes.map((recipe) => {
-      const { features, projection } = spaces.get(recipe.weighting)!;
-      const space = { features, dimensions: anchors.dimensions, timesS: recipe.timed ? timesS : undefined };
-      const place: Placer = remembered([features, recipe], "placer", () =>
-        LEARNERS[recipe.learner](space, settings, key),
+      const { features, projection } = remembered([joined, anchors], recipe.weighting, () =>
+        weighted(joined, recipe.weighting, settings.method === "auto", anchors, key),
       );
-      const positionsM = place(anchors);
+      const space = { features, dimensions: anchors.dimensions, timesS: recipe.timed ? timesS : undefined };
+      const positionsM = remembered([features, recipe], "placer", () => LEARNERS[recipe.learner](space, settings, key))(
+        anchors,
+      );
       if (!positionsM.every(Number.isFinite)) throw new Error("The chart diverged. Lower its learning rate.");
-      return { positionsM, projection };
+      return { positionsM, fusion, projection };
     });
   });
 }
 
-/** As `tryRecipes`. Work that needs no position is done once a task, so tasks are as few as keep the threads busy. */
+/** As `tryRecipes`. A task shares work between its recipes and sets, so tasks are as few as keep the threads busy. */
 export async function runTrials(job: TrialJob, pool: Pool<{ tryRecipes: typeof tryRecipes }>): Promise<Trial[][]> {
-  const trials = job.anchorSets.map((): Trial[] => []);
-  const byWeighting = [...group(job.recipes.keys(), (index) => job.recipes[index].weighting)].toReversed();
+  const { recipes, anchorSets, settings } = job;
+  const trials = anchorSets.map((): Trial[] => []);
+  // These do all their long work before they look at an anchor.
+  const once = settings.method === "t-sne" || settings.method === "isomap";
+  const groups = [
+    ...group(recipes.keys(), (index) => pool.threads > anchorSets.length && recipes[index].weighting).values(),
+  ];
   await Promise.all(
-    byWeighting.flatMap(([weighting, members]) => {
-      const shares = weighting === "learnt" ? pool.threads : Math.floor(pool.threads / byWeighting.length);
-      return evenRanges(trials.length, shares).map(async ([first, end]) => {
-        const recipes = members.map((index) => job.recipes[index]);
-        const own = await pool.run("tryRecipes", { ...job, recipes, anchorSets: job.anchorSets.slice(first, end) });
+    groups.flatMap((members) =>
+      evenRanges(anchorSets.length, once ? 1 : pool.threads).map(async ([first, end]) => {
+        const part = { recipes: members.map((index) => recipes[index]), anchorSets: anchorSets.slice(first, end) };
+        const own = await pool.run("tryRecipes", { ...job, ...part });
         own.forEach((byRecipe, set) => members.forEach((index, i) => (trials[first + set][index] = byRecipe[i])));
-      });
-    }),
+      }),
+    ),
   );
   return trials;
 }

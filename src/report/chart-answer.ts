@@ -62,7 +62,12 @@ export function chartTable({ configurations, assumptions }: ChartResults): Table
     ],
     rows: configurations.map(({ name, errorM, stress, trustworthiness, continuity, dropouts }) => [
       configurationLabel(name),
-      ...(errorM ? [...[errorM.mean, errorM.p50, errorM.p90, errorM.p95].map(metres), Number.isFinite(stress) ? fixed(stress!, 3) : ""] : []),
+      ...(errorM
+        ? [
+            ...[errorM.mean, errorM.p50, errorM.p90, errorM.p95].map(metres),
+            Number.isFinite(stress) ? fixed(stress!, 3) : "",
+          ]
+        : []),
       fixed(trustworthiness, 3),
       fixed(continuity, 3),
       ...(dropouts ? [percent(dropouts.share), fixed(dropouts.longestS, 1)] : []),

@@ -53,7 +53,9 @@ export async function scoreChart(
     );
     placed.chart = toMetres(placed.chart);
   }
-  const { radii90M } = placerOf(fit.locator!)(recording.tables.slice(-fit.locator!.factors.length));
+  const { radii90M } = placerOf(fit.locator!)(
+    fit.locator!.map.views.map((view) => recording.tables[recording.map.views.indexOf(view)]),
+  );
   for (const point of trusted) radii90M[point] = 0;
   // Held-out estimates come from several charts, among neighbours that know their positions: no track to smooth.
   if (timesS && scoring === "unlabelled")
@@ -71,7 +73,9 @@ export async function scoreChart(
     trustworthiness: mean(scores.trustworthiness)!,
     continuity: mean(scores.continuity)!,
     stress:
-      scoring === "features" || scored.length < 3 ? undefined : kruskalStress(positionsM, truthM, scored, streamKey(job.key, "stress")),
+      scoring === "features" || scored.length < 3
+        ? undefined
+        : kruskalStress(positionsM, truthM, scored, streamKey(job.key, "stress")),
     dropouts: placed.smoothed && dropoutsOf(scores.error, timesS!, plan.dropoutM),
   }));
   const judgesRadius = scoring === "unlabelled" && fit.locator!.radius;
