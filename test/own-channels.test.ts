@@ -71,7 +71,21 @@ describe("auto", () => {
     );
     const [disturbed, fingerprint] = (await chart(dataset, { anchors: 0.2 })).results.configurations;
     expect(fingerprint.errorM!.p50).toBeGreaterThan(2 * knn.errorM!.p50);
-    expect(disturbed.errorM!.p50).toBeLessThan(1.5 * own.errorM!.p50);
+    expect(disturbed.errorM!.p50).toBeLessThan(1.2 * own.errorM!.p50);
+  });
+
+  test("nulls a loud path of random power that every sample has", async () => {
+    const uniform = uniformSource(4);
+    const jammed = hallDataset(
+      hallSnapshots(pointsM, SNAPSHOTS, 1, () => [10 ** uniform(-1, 0.5), -0.8]),
+      pointsM,
+    );
+    const [withNulling, without] = await Promise.all(
+      [undefined, ["noise-aware", "shape", "amplitudes", "eigenvalues"]].map(
+        async (features) => (await chart(jammed, { anchors: 0.2, features })).results.configurations[0].errorM!.p50,
+      ),
+    );
+    expect(withNulling).toBeLessThan(0.8 * without);
   });
 });
 

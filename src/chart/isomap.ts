@@ -1,6 +1,6 @@
 // Isomap from landmarks: classical scaling of their geodesic distances, the other points by triangulation, then stress.
-import { range } from "d3-array";
 import { columnMeans, indicesUpTo, pickRows } from "../numeric/arrays.js";
+import { symmetricEigen } from "../numeric/eigen.js";
 import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
 import { fitToAnchors } from "./fit-to-anchors.js";
 import { type Geodesics, type GeodesicSettings, geodesicsOf, STRESS_SOFTENING } from "./geodesics.js";
@@ -60,15 +60,8 @@ function classicalScaling({ landmarks, toLandmarks }: Geodesics, dimensions: num
 
 /** Eigenvectors over the roots of their eigenvalues, largest first. Those with no extent are left out. */
 function leadingAxes(symmetric: Float64Array, size: number, count: number): number[][] {
-  return inWorkspace((kernel) => {
-    const asComplex = pickRows(symmetric, 1, indicesUpTo(symmetric.length), 2);
-    const [values, vectors] = [size, asComplex.length].map((length) => new KernelArray(Float64Array, length));
-    kernel.hermitianEigen(upload(asComplex), size, values.address, vectors.address);
-    const [extents, rows] = [values.view(), vectors.view()];
-    return range(size)
-      .filter((k) => extents[k] > 1e-5 * size)
-      .sort((a, b) => extents[b] - extents[a])
-      .slice(0, count)
-      .map((k) => range(size).map((i) => rows[2 * (k * size + i)] / Math.sqrt(extents[k])));
-  });
+  return symmetricEigen(symmetric, size)
+    .filter(({ value }) => value > 1e-5 * size)
+    .slice(0, count)
+    .map(({ value, vector }) => vector.map((entry) => entry / Math.sqrt(value)));
 }

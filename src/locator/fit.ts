@@ -58,10 +58,11 @@ export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
   const first = Math.min(1, recording.tables.length - 1);
   const [views, tables] = [recording.map.views.slice(first), recording.tables.slice(first)];
 
-  const compares = settings.method === "auto" && effort !== "screen" && anchors.indices.length > 0;
-  const recipes = compares
-    ? candidateRecipes(settings, timesS !== undefined)
-    : [job.recipe ?? usualRecipe(settings, anchors.indices.length > 0, timesS !== undefined)];
+  const recipes =
+    effort === "screen" || anchors.indices.length === 0
+      ? [job.recipe ?? usualRecipe(settings, anchors.indices.length > 0, timesS !== undefined)]
+      : candidateRecipes(settings, timesS !== undefined);
+  const compares = recipes.length > 1;
   const folds = compares || effort === "locator" ? foldsOf(anchors.indices, streamKey(key, "folds")) : [];
   const anchorSets = [anchors, ...folds.map((fold) => withoutAnchors(anchors, fold))];
   const [whole, ...tried] = await runTrials(
@@ -90,7 +91,12 @@ export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
     heldOutM,
     comparison: {
       views: whole[0].fusion.scores,
-      recipes: recipes.map((recipe, i) => ({ ...recipe, share: shares[i], errorM: errorOf(candidatesM[i]) })),
+      recipes: recipes.map((recipe, i) => ({
+        ...recipe,
+        timed: whole[i].timed,
+        share: shares[i],
+        errorM: errorOf(candidatesM[i]),
+      })),
       heldOut: truthM.length / dimensions,
       errorM: errorOf(heldOutM),
     },

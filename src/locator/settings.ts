@@ -31,8 +31,14 @@ export function usualRecipe({ method, weighting }: ChartSettings, hasAnchors: bo
     : { weighting: weighting ?? "steady", learner: "isomap", timed };
 }
 
-/** What `auto` compares. The networks are left out: they take ten times as long as all of these. */
-export function candidateRecipes({ weighting: given }: ChartSettings, hasTimes: boolean): Recipe[] {
+/** What cross-validation chooses among. `auto` leaves out the networks: they take longer than all the others together. */
+export function candidateRecipes(settings: ChartSettings, hasTimes: boolean): Recipe[] {
+  const { method, weighting: given } = settings;
+  // Only the anchors can tell whether the stamps are those of one user's track.
+  if (method !== "auto")
+    return (method === "local-linear" && hasTimes ? [false, true] : [hasTimes]).map((timed) =>
+      usualRecipe(settings, true, timed),
+    );
   return (given ? [given] : WEIGHTINGS).flatMap((weighting) => {
     const learners: LearnerName[] = ["local-linear", "kernel", "knn"];
     if (weighting === (given ?? "learnt")) learners.push("graph", "st-sne");

@@ -2,9 +2,10 @@
 import { group } from "d3-array";
 import type { Anchors } from "../chart/anchors.js";
 import type { Features } from "../chart/features.js";
-import { LEARNERS } from "../chart/learners.js";
+import { type LearnerName, LEARNERS } from "../chart/learners.js";
 import type { Projection } from "../chart/linear-maps.js";
 import { remembered } from "../chart/remembered.js";
+import { timeTellsPlace } from "../chart/time-fusion.js";
 import { evenRanges, type Pool } from "../parallel/pool.js";
 import { fuseViews, type Fusion, joinViews, type ViewLabel } from "./fusion.js";
 import type { ChartSettings, Recipe } from "./settings.js";
@@ -26,7 +27,12 @@ export interface Trial {
   readonly fusion: Fusion;
   /** From the joined views to the features that the learner saw. */
   readonly projection?: Projection;
+  /** Whether the learner used time stamps. */
+  readonly timed: boolean;
 }
+
+/** These fuse time into their graphs, unless samples that follow each other are unalike. */
+const TIME_FUSING: readonly LearnerName[] = ["graph", "st-sne", "t-sne", "isomap", "siamese"];
 
 /** [anchor sets][recipes]. Each set has its own fusion and weighting, so a held-out anchor takes no part in either. */
 export function tryRecipes({ views, tables, timesS, recipes, anchorSets, settings, key }: TrialJob): Trial[][] {
@@ -42,7 +48,11 @@ export function tryRecipes({ views, tables, timesS, recipes, anchorSets, setting
         anchors,
       );
       if (!positionsM.every(Number.isFinite)) throw new Error("The chart diverged. Lower its learning rate.");
-      return { positionsM, fusion, projection };
+      const timed =
+        recipe.learner === "local-linear"
+          ? recipe.timed
+          : TIME_FUSING.includes(recipe.learner) && timeTellsPlace(space, key);
+      return { positionsM, fusion, projection, timed };
     });
   });
 }

@@ -19,6 +19,9 @@ export function chartAnswerOf(results: ChartResults): Answer {
   ];
   const caveats = [
     ...omissionNotes(samples),
+    assumptions.hasTimes &&
+      !comparison.recipes.some(({ timed, share }) => timed && share > 0) &&
+      "The time stamps are not part of the chart: its method has no use for them, or they did not help.",
     knnM &&
       "The scored samples come from the same recording as the anchors. On another day or route, expect larger errors than these and than the radius allows for.",
     samples.anchors === 0 && "With no anchors, the locator gives coordinates in the chart's own units, and no radius.",

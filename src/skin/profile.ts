@@ -10,6 +10,14 @@ export interface Slope {
   readonly vertical: number;
 }
 
+/** A phase for each meta-atom: [columns, rows], from the left and from the bottom as seen from the front. */
+export type PhaseMap = Float32Array;
+
+/** A slope, and perhaps any other pattern on top of it. */
+export interface Profile extends Slope {
+  readonly pattern?: { readonly name: string; readonly phasesRad: PhaseMap };
+}
+
 export const MIRROR: Slope = { horizontal: 0, vertical: 0 };
 
 /** Eq. (20): the ramp that sends a wave from one direction into another. Both unit vectors point away from the panel. */
@@ -30,4 +38,20 @@ export function hasMainBeam(panel: Panel, slope: Slope, from: Vec3): boolean {
   const period = 1 / panel.spacingWavelengths;
   const alias = (sine: number): number => sine - period * Math.round(sine / period);
   return Math.hypot(alias(slope.horizontal - across), alias(slope.vertical - up)) < 1;
+}
+
+/** From −π to π. */
+export function phasesOf(
+  { columns, rows, spacingWavelengths }: Panel,
+  { horizontal, vertical, pattern }: Profile,
+): PhaseMap {
+  const across = rampPhasesRad(columns, spacingWavelengths, horizontal);
+  const up = rampPhasesRad(rows, spacingWavelengths, vertical);
+  return new Float32Array(columns * rows).map((_, atom) =>
+    wrapped(across[Math.floor(atom / rows)] + up[atom % rows] + (pattern?.phasesRad[atom] ?? 0)),
+  );
+}
+
+export function wrapped(phaseRad: number): number {
+  return phaseRad - 2 * Math.PI * Math.round(phaseRad / (2 * Math.PI));
 }

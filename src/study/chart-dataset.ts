@@ -70,7 +70,13 @@ export async function chartDataset(
       locator: { ...fit.locator!, reading: dataset.resolved },
       results: {
         formatVersion: RESULTS_VERSION,
-        assumptions: { reading: dataset.reading, signals: dataset.signals, scoring, ...plan },
+        assumptions: {
+          reading: dataset.reading,
+          signals: dataset.signals,
+          hasTimes: timesS !== undefined,
+          scoring,
+          ...plan,
+        },
         samples: {
           total: dataset.samples,
           ...countOmitted(recording),

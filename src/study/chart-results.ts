@@ -39,6 +39,7 @@ export interface ChartResults {
   readonly assumptions: ChartPlan & {
     readonly reading: readonly string[];
     readonly signals: readonly Signal[];
+    readonly hasTimes: boolean;
     readonly scoring: Scoring;
   };
   readonly samples: SampleCounts;

@@ -203,12 +203,17 @@ const chart = z.strictObject({
     .optional()
     .describe("How many neighbours get an affinity. By default, 3 × perplexity."),
   kernel: z.enum(["gaussian", "exponential"]).default("gaussian").describe("Affinities fall with d² or with d."),
-  start: z.enum(["harmonic", "nearest-anchor", "random"]).default("harmonic").describe("Where St-SNE's points begin."),
+  start: z
+    .enum(["harmonic", "nearest-anchor", "random"])
+    .default("harmonic")
+    .describe("Where St-SNE's points begin. t-SNE heeds only random."),
   kernelWidthM: positive(1e4)
     .optional()
     .describe("St-SNE's Student-t width in metres. By default, half the points' spacing."),
-  iterations: iterations.optional().describe("Steps of descent. By default 100 from the harmonic start, else 750."),
-  learningRate: positive(1e7).optional().describe("By default, the number of points over 4, and over 48 for t-sne."),
+  iterations: iterations
+    .optional()
+    .describe("Steps of descent. By default 100 for st-sne, 500 for t-sne, and 750 from other starts."),
+  learningRate: positive(1e7).optional().describe("By default, the number of points over 4."),
   momentum: z
     .strictObject({ initial: inertia, final: inertia, switchAt: iterations })
     .optional()
@@ -220,6 +225,11 @@ const chart = z.strictObject({
   landmarks: count(8, 2048)
     .optional()
     .describe("Where geodesics start. By default 64 for isomap, and 256 for siamese."),
+  edgeLengths: z
+    .enum(["local", "plain"])
+    .optional()
+    .describe("Whether a geodesic's edge counts against its neighbours, or as it is."),
+  stressRounds: iterations.optional().describe("Isomap's rounds of stress majorisation. By default 20."),
   network: z
     .strictObject({
       inputs: count(8, 4096).optional().describe("The main directions of the features that it sees. By default 64."),
