@@ -7,6 +7,7 @@ import type { DataOptions } from "../dataset/options.js";
 import { parseDecimal } from "../formats/decimal.js";
 import { METHODS, WEIGHTINGS } from "../locator/names.js";
 import type * as Charting from "./charting.js";
+import { defineMerge, shardOption } from "./cluster-options.js";
 import type * as Commands from "./commands.js";
 import { addDataOptions } from "./data-options.js";
 
@@ -120,7 +121,14 @@ Example:
   skinchart run examples/district/paper.yaml --out out/district`,
 )
   .option("--paths <file>", "a paths.npz to use in place of tracing, such as the Sionna bridge writes")
-  .option(...NO_CACHE);
+  .option(...NO_CACHE)
+  .addOption(shardOption());
+
+defineMerge(
+  computing("merge", "join the shards of a job, and write its report", FOLDER, "by default, the shards' own").option(
+    ...NO_CACHE,
+  ),
+);
 
 command(
   "trace",

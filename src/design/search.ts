@@ -31,6 +31,25 @@ export function combinationCount(codebookSizes: readonly number[]): number {
   return codebookSizes.reduce((product, size) => product * size, 1);
 }
 
+function variations(codebookSizes: readonly number[], base: Combination, skin: number): Combination[] {
+  return Array.from({ length: codebookSizes[skin] }, (_, codeword) => base.with(skin, codeword));
+}
+
+function everyCombination(codebookSizes: readonly number[]): Combination[] {
+  return codebookSizes.reduce<Combination[]>(
+    (partial, _, skin) => partial.flatMap((base) => variations(codebookSizes, base, skin)),
+    [codebookSizes.map(() => null)],
+  );
+}
+
+/** No skin, and every trial of a search that waits for no other's result. */
+export function openingCombinations(codebookSizes: readonly number[], method: SearchMethod): Combination[] {
+  const noSkin = codebookSizes.map(() => null);
+  const singles = codebookSizes.flatMap((_, skin) => variations(codebookSizes, noSkin, skin));
+  const whole = method === "exhaustive" && codebookSizes.length > 1 ? everyCombination(codebookSizes) : [];
+  return [noSkin, ...whole, ...singles];
+}
+
 /** `greedy` starts from each skin's best codeword on its own, then changes one skin at a time while that helps. */
 export async function searchCodebooks<Result>(
   problem: SearchProblem<Result>,
@@ -51,14 +70,11 @@ export async function searchCodebooks<Result>(
       }),
     );
   const bestOf = (trials: readonly Trial<Result>[]): Trial<Result> => least(trials, (trial) => cost(trial.result))!;
-  const vary = (base: Combination, skin: number): Combination[] =>
-    Array.from({ length: codebookSizes[skin] }, (_, codeword) => base.with(skin, codeword));
+  const vary = (base: Combination, skin: number): Combination[] => variations(codebookSizes, base, skin);
 
   const noSkin: Combination = codebookSizes.map(() => null);
-  const everyCombination = (): Combination[] =>
-    codebookSizes.reduce((partial, _, skin) => partial.flatMap((base) => vary(base, skin)), [noSkin]);
   const [whole, ...singles] = await Promise.all([
-    tryAll(method === "exhaustive" ? everyCombination() : []),
+    tryAll(method === "exhaustive" ? everyCombination(codebookSizes) : []),
     ...codebookSizes.map((_, skin) => tryAll(vary(noSkin, skin))),
   ]);
   const bestSingles = singles.map(bestOf);

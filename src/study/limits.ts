@@ -20,6 +20,7 @@ export const LIMITS = {
   affinities: 2 ** 25,
   /** How far a station, skin or user may lie from the buildings. */
   distanceFromSceneM: 10_000,
+  shards: 10_000,
   walkSamples: 50_000,
   /** Of all walks together, and of one survey's route. */
   walkedM: 100_000,

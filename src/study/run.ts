@@ -1,6 +1,7 @@
 import { MIRROR } from "../skin/profile.js";
 import { feedDirection, prepareChannels, type Profiles } from "./channels.js";
 import { checkFeasible } from "./feasibility.js";
+import type { Ledger } from "./ledger.js";
 import type { SitePaths } from "./paths-file.js";
 import { type Stage, Stages } from "./progress.js";
 import { type Assumptions, REALISTIC, RESULTS_VERSION, type Study } from "./results.js";
@@ -20,6 +21,8 @@ export interface StudyOptions extends TraceOptions {
   readonly seed?: number;
   /** Paths from another tracer, in place of skinchart's own. */
   readonly paths?: SitePaths;
+  /** Splits the search among shards, or merges them. Default: all of it runs here. */
+  readonly ledger?: Ledger;
 }
 
 /** The paper's study: trace, search the codebooks on one draw, and report on fresh ones. */
@@ -44,8 +47,11 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
     const sweep = skins.every(({ fixed }) => fixed)
       ? undefined
       : await stage("search", (workshop) =>
-          sweepCodebooks(coverage, objectiveOf(coverage), (profiles) =>
-            evaluate(testbed, profiles, workshop, "screen", "search"),
+          sweepCodebooks(
+            coverage,
+            objectiveOf(coverage),
+            (profiles) => evaluate(testbed, profiles, workshop, "screen", "search"),
+            options.ledger,
           ),
         );
     const configurations = configurationsOf(skins, sweep);

@@ -2,11 +2,12 @@
 import { max, min, transpose } from "d3-array";
 import { METRICS } from "../chart/scores.js";
 import { costSign, type Objective } from "../design/objective.js";
-import { type Combination, searchCodebooks, type Trial } from "../design/search.js";
+import { type Combination, openingCombinations, searchCodebooks, type Trial } from "../design/search.js";
 import { hasMainBeam } from "../skin/profile.js";
 import { feedDirection, type Profiles } from "./channels.js";
 import type { Evaluation } from "./evaluate.js";
 import { searchMethodOf } from "./feasibility.js";
+import { type Ledger, ONE_MACHINE } from "./ledger.js";
 import type { SearchResult, Study, SweepEntry } from "./results.js";
 import { type Curves, curvesOf, type ScoreSummary, summarise } from "./summaries.js";
 import type { Coverage } from "./trace.js";
@@ -28,6 +29,7 @@ export async function sweepCodebooks(
   coverage: Coverage,
   objective: Objective,
   evaluate: (profiles: Profiles) => Promise<Evaluation>,
+  ledger: Ledger = ONE_MACHINE,
 ): Promise<Sweep> {
   const { skins } = coverage.site;
   const profilesOf = (combination: Combination): Profiles =>
@@ -43,10 +45,17 @@ export async function sweepCodebooks(
   });
 
   const method = searchMethodOf(coverage.site);
-  const [none, { trials, best, singles, bestSingles }] = await Promise.all([
-    score(skins.map(() => null)),
-    searchCodebooks({ codebookSizes: skins.map(({ codebook }) => codebook.length), evaluate: score, cost }, method),
-  ]);
+  const codebookSizes = skins.map(({ codebook }) => codebook.length);
+  const opening = openingCombinations(codebookSizes, method);
+  const scores = await ledger.all("search", opening.map(String), (_, unit) => score(opening[unit]));
+  const known = new Map(opening.map((combination, unit) => [String(combination), scores[unit]]));
+  const recall = async (combination: Combination): Promise<Scored> =>
+    known.get(String(combination)) ?? score(combination);
+  const none = await recall(skins.map(() => null));
+  const { trials, best, singles, bestSingles } = await searchCodebooks(
+    { codebookSizes, evaluate: recall, cost },
+    method,
+  );
   const codebooks = skins.map((skin, index) => {
     const feed = feedDirection(coverage, index);
     return skin.codebook.map((slope) => ({ ...slope, mainBeam: feed !== undefined && hasMainBeam(skin, slope, feed) }));

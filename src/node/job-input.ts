@@ -1,0 +1,49 @@
+// A scenario's files, read once, and what tells this job from any other.
+import { createHash } from "node:crypto";
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+import { asText, type BinaryFile } from "../formats/input-error.js";
+import { KERNELS_BASE64 } from "../numeric/kernels.generated.js";
+import { parseScenario, type ScenarioDocument } from "../study/scenario.js";
+import type { FileReader } from "../study/site.js";
+import { filesIn, openFile } from "./load.js";
+import type { JobIdentity } from "./shard-store.js";
+
+const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+
+export interface JobInput {
+  readonly document: ScenarioDocument;
+  readonly readFile: FileReader;
+  readonly pathsFile?: BinaryFile;
+  /** Call this once every site is built: it covers the files read so far, by content and not by path. */
+  readonly identify: (command: string, seed: number | undefined) => JobIdentity;
+}
+
+function digest(data: string | Uint8Array): string {
+  return createHash("sha256").update(data).digest("base64url").slice(0, 22);
+}
+
+export async function openJobInput(scenarioPath: string, pathsPath: string | undefined): Promise<JobInput> {
+  const document = parseScenario(asText(await openFile(scenarioPath, "the scenario")));
+  const pathsFile = pathsPath === undefined ? undefined : await openFile(pathsPath, "the paths");
+  const files = new Map<string, BinaryFile>();
+  const readFile: FileReader = async (path) => {
+    if (!files.has(path)) files.set(path, await filesIn(dirname(scenarioPath))(path));
+    return files.get(path)!;
+  };
+  const identify: JobInput["identify"] = (command, seed) => {
+    const contents = new Map([...files].map(([path, { bytes }]) => [path, digest(bytes)]));
+    const parts = {
+      "the command": command,
+      "skinchart's version": [version, KERNELS_BASE64],
+      ...document.settings,
+      seed: seed ?? document.settings.seed,
+      "the files that it names": [...contents.values()].sort(),
+      "--paths": pathsFile ? digest(pathsFile.bytes) : null,
+    };
+    const byContent = (_key: string, value: unknown): unknown => contents.get(value as string) ?? value;
+    const digests = Object.entries(parts).map(([name, part]) => [name, digest(JSON.stringify([part], byContent))]);
+    return { command, seed, digests: Object.fromEntries(digests) };
+  };
+  return { document, readFile, pathsFile, identify };
+}
