@@ -5,6 +5,7 @@ export { hermitianEigen } from "./hermitian-eigen";
 export { traceSources, traceTarget } from "./tracer/trace";
 export { listLitWedges, useLitTree } from "./tracer/diffracted";
 export { addWave, splitIntoModes, sumOverPanel, usePanel } from "./panel-sum";
+export { cascadeMatrices } from "./matrix-cascade";
 export { sampleCovariances } from "./sampled-covariance";
 export { decompose, sumProjectors } from "./spectra";
 export { windowTaps } from "./delay-taps";

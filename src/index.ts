@@ -22,3 +22,6 @@ export { chartDataset } from "./study/chart-dataset.js";
 export type { ChartOptions } from "./study/chart-options.js";
 export type { ChartResults, ChartStudy } from "./study/chart-results.js";
 export { locate, type LocateOptions, type Locations, readingFor } from "./study/locate.js";
+export { type Links, openLinks } from "./study/links.js";
+export type { LinksInput } from "./study/links-schema.js";
+export { type LinkResults, type LinkStudy, searchLinks, type SearchOptions } from "./study/search-links.js";

@@ -6,7 +6,7 @@ import { add, dot, norm, scale, type Vec3, vec3At } from "../numeric/vec3.js";
 import { inWorkspace, KernelArray, kernels, upload } from "../numeric/workspace.js";
 import { pathsTo, type PathTable, seenFromSource } from "../propagation/path-table.js";
 import { inFrame, metaAtomPeakGain, type Panel } from "../skin/panel.js";
-import { rampPhasesRad, type Slope } from "../skin/profile.js";
+import { rampPhasors, type Slope } from "../skin/profile.js";
 import { coupling, lengthInWavelengths, type LinkModel, linkScale, pointVectors, sentFields } from "./link.js";
 import { packVectors, type PathVectors } from "./path-vectors.js";
 import { antennaCount, antennaOffsets, elementFields, type Field, type Station } from "./station.js";
@@ -127,8 +127,7 @@ function sumBatch(
     }
     return gains.length / 4;
   });
-  const phasors = (count: number, slope: number): number[] =>
-    rampPhasesRad(count, panel.spacingWavelengths, slope).flatMap((phaseRad) => polar(1, phaseRad));
+  const phasors = (count: number, slope: number): number[] => rampPhasors(count, panel.spacingWavelengths, slope);
   const [antennas, count] = [antennaCount(station), gains.length / 4];
   const raw = inWorkspace((kernel) => {
     const out = new KernelArray(Float32Array, 2 * slopes.length * count * antennas);

@@ -151,6 +151,20 @@ Writes:
   links.json     the ends of every link, for bridge/trace_sionna.py`,
 );
 
+computing("search", "search the codebooks on your own links through skins", FOLDER, "replaces the links file's seed")
+  .argument("<links>", "matrices in a MATLAB, NumPy or HDF5 file, a folder of path lists, or a YAML file about them")
+  .addHelpText(
+    "after",
+    `
+Writes the same files as run. docs/links.md describes the data and the YAML file.
+
+Example:
+  skinchart search links.mat --out study`,
+  )
+  .action(async (path: string, options: Commands.CommandOptions) =>
+    (await import("./search.js")).search(path, options),
+  );
+
 const DATA = ["<data...>", "files or folders: NumPy, MATLAB, HDF5, CSV, TFRecords, DeepMIMO or path lists"] as const;
 const SKIP_BAD = ["--skip-bad", "leave out samples that hold NaN or only zeros, in place of stopping at one"] as const;
 

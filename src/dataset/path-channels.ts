@@ -46,7 +46,7 @@ export function chosenStations(
  * A planar array cannot tell front from back, so it should face its users: along the mean of the directions in which
  * their strongest paths leave.
  */
-function facingDegOf({ parts }: ListedStation): number {
+export function facingDegOf({ parts }: Pick<ListedStation, "parts">): number {
   let [x, y] = [0, 0];
   for (const { offsets, gains, departures } of parts.map(({ paths }) => paths)) {
     const strength = (path: number): number => gains[2 * path] ** 2 + gains[2 * path + 1] ** 2;

@@ -11,8 +11,8 @@ import { chosenStations, type ListedStation, pathChannels } from "./path-channel
 import { flaggedLabels } from "./roles.js";
 import { listed } from "./words.js";
 
-const DIRECT_LINK = "Info_BM.txt";
-const USERS = "UE_pos.txt";
+export const DIRECT_LINK = "Info_BM.txt";
+export const USERS = "UE_pos.txt";
 
 export function isPathList(file: ByteSource): boolean {
   return /\.txt$/i.test(file.name) && (/^Info_\w+\.txt$/.test(baseName(file.name)) || hasLinkMarks(file));

@@ -1,11 +1,13 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import type { OpenedDataset } from "../dataset/channels.js";
 import type { DataSource } from "../dataset/inputs.js";
 import { openDataset } from "../dataset/open.js";
 import type { OpenOptions } from "../dataset/options.js";
 import type { ByteSource } from "../formats/byte-source.js";
-import { InputError } from "../formats/input-error.js";
+import { asText, InputError } from "../formats/input-error.js";
+import { type Links, openLinks } from "../study/links.js";
+import { openFile } from "./load.js";
 
 const MOST_BYTES_A_CALL = 2 ** 30;
 
@@ -72,4 +74,11 @@ export function sourceAt(path: string): DataSource {
 /** Opens files or folders of channels. Bad input rejects with an `InputError`. */
 export async function loadDataset(paths: readonly string[], options: OpenOptions = {}): Promise<OpenedDataset> {
   return openDataset(paths.map(sourceAt), options, findSource);
+}
+
+/** Opens a links file (.yaml), or the data itself with defaults. Bad input rejects with an `InputError`. */
+export async function loadLinks(path: string): Promise<Links> {
+  if (!/\.ya?ml$/i.test(path)) return openLinks({ file: path }, (name) => (name === path ? sourceAt(path) : undefined));
+  const description = asText(await openFile(path, "the links file"));
+  return openLinks(description, (name) => findSource(isAbsolute(name) ? name : join(dirname(path), name)));
 }

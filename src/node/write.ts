@@ -1,14 +1,16 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
+import { writeCsv } from "../formats/csv.js";
 import { InputError } from "../formats/input-error.js";
 import { writeLocator } from "../locator/locator-file.js";
 import type { Locator } from "../locator/locator.js";
 import { withPool } from "../parallel/pool.js";
 import { chartFigures } from "../report/chart-figures.js";
 import { chartPage } from "../report/chart-page.js";
-import { coverageFiles, pointFiles, walkFiles } from "../report/data-files.js";
+import { coverageFiles, pointFiles, pointTable, walkFiles } from "../report/data-files.js";
 import { type DrawnFigure, type Figure, STUDY_FIGURES } from "../report/figure.js";
 import { studyFigures } from "../report/figures.js";
+import { linkFigures, linksPage } from "../report/links-page.js";
 import { coverageFigure } from "../report/map-figures.js";
 import { reportPage } from "../report/page.js";
 import { locationsCsv, samplesCsv } from "../report/sample-files.js";
@@ -18,6 +20,7 @@ import type { Locations } from "../study/locate.js";
 import { writePaths } from "../study/paths-file.js";
 import { type Counter, Stages, type WorkOptions } from "../study/progress.js";
 import type { Results, Study } from "../study/results.js";
+import type { LinkResults, LinkStudy } from "../study/search-links.js";
 import type { Site } from "../study/site.js";
 import { starterYaml } from "../study/starter-yaml.js";
 import { chooseStarter, type Starter, type StarterOptions } from "../study/starter.js";
@@ -39,6 +42,8 @@ export const STUDY_OUTPUTS: OutputKind = {
 };
 
 export const CHART_OUTPUTS: OutputKind = { ...STUDY_OUTPUTS, command: "chart" };
+
+export const SEARCH_OUTPUTS: OutputKind = { ...STUDY_OUTPUTS, command: "search" };
 
 export const TRACE_OUTPUTS: OutputKind = {
   command: "trace",
@@ -110,6 +115,14 @@ export function writeChart(study: ChartStudy, folder: string, options: WorkOptio
     { ...study, figures: chartFigures(study), tables, page: chartPage },
     options,
   );
+}
+
+/** The same, for a search on a user's own links. */
+export function writeSearch(study: LinkStudy, folder: string, options: WorkOptions = {}): Promise<void> {
+  const { header, rows } = pointTable(study);
+  const tables: [string, string][] = [["points.csv", writeCsv(header, rows)]];
+  const page: Folder<LinkResults>["page"] = (results, figures) => linksPage({ ...study, results }, figures);
+  return writeFolder(folder, SEARCH_OUTPUTS, { ...study, figures: linkFigures(study), tables, page }, options);
 }
 
 /** The folder and the one name that `writeLocations` takes for a path. */

@@ -2,7 +2,7 @@
 import { costSign, type Gain, pairedGain } from "../design/objective.js";
 import { quote } from "../formats/input-error.js";
 import type { SceneSummary } from "../scene/surroundings.js";
-import { type ConfigurationResult, realisticComparison, type Results, winnerOf } from "../study/results.js";
+import { type ConfigurationResult, realisticComparison, type SearchResults, winnerOf } from "../study/results.js";
 import type { Scenario } from "../study/schema.js";
 import type { PointCounts } from "../study/trace.js";
 import { capitalised, counted, fixed, metres, objectiveName, percent, scoreText } from "./words.js";
@@ -20,7 +20,7 @@ export interface Answer {
 /** A gain below this share of the cost without skins is too small to plan on, however sure it is. */
 const SLIGHT_GAIN = 0.05;
 
-export function answerOf(results: Results): Answer {
+export function answerOf(results: SearchResults): Answer {
   const [none] = results.configurations;
   const winner = winnerOf(results);
   const { errorM, knnErrorM } = winner ?? none;
@@ -30,7 +30,7 @@ export function answerOf(results: Results): Answer {
   const verdict = verdictOf(results, none, winner);
   return {
     headline: real ? `In this idealised model, ${verdict}.` : `${capitalised(verdict)}.`,
-    realistic: real && `With diffraction and real noise, ${verdictOf(results, real.none, real.winner)}.`,
+    realistic: real && `${withRealism(results)}, ${verdictOf(results, real.none, real.winner)}.`,
     evidence: winner
       ? [certaintyOf(results, winner.gain!, real?.winner?.gain), againstMirrors(results, winner), fingerprinting]
       : [`${spread} The scenario has no skin, so nothing was searched.`, fingerprinting],
@@ -38,7 +38,16 @@ export function answerOf(results: Results): Answer {
   };
 }
 
-function verdictOf({ objective }: Results, none: ConfigurationResult, winner: ConfigurationResult | undefined): string {
+/** What paths a user's own links hold is theirs to know. */
+function withRealism({ assumptions }: SearchResults): string {
+  return assumptions.diffraction === undefined ? "With real noise" : "With diffraction and real noise";
+}
+
+function verdictOf(
+  { objective }: SearchResults,
+  none: ConfigurationResult,
+  winner: ConfigurationResult | undefined,
+): string {
   if (!winner)
     return `half the users are located within ${metres(none.errorM.p50)} m and 90 % within ${metres(none.errorM.p90)} m, with no skin`;
   const [before, after] = [none, winner].map((own) => scoreText(objective.metric, own.objective));
@@ -52,12 +61,12 @@ function verdictOf({ objective }: Results, none: ConfigurationResult, winner: Co
   return `${winner.profiles.length === 1 ? `the skin ${verb}s` : `the skins ${verb}`} the ${name} from ${before} to ${after}`;
 }
 
-function gainText({ objective }: Results, { mean, interval95: [low, high] }: Gain): string {
+function gainText({ objective }: SearchResults, { mean, interval95: [low, high] }: Gain): string {
   const text = (value: number): string => scoreText(objective.metric, value);
   return `${text(mean)} (95 % interval ${text(low)} to ${text(high)})`;
 }
 
-function certaintyOf(results: Results, gain: Gain, realGain: Gain | undefined): string {
+function certaintyOf(results: SearchResults, gain: Gain, realGain: Gain | undefined): string {
   const { freshDraws, snapshots } = results.assumptions;
   const draws = `${freshDraws} fresh draws of the anchors${snapshots === "ideal" ? "" : " and the noise"}`;
   const origin = results.sweep
@@ -68,11 +77,11 @@ function certaintyOf(results: Results, gain: Gain, realGain: Gain | undefined): 
     worse: " The skins make it worse.",
     unclear: " That interval includes no gain at all.",
   }[gain.verdict];
-  const real = realGain ? ` With diffraction and real noise it is ${gainText(results, realGain)}.` : "";
+  const real = realGain ? ` ${withRealism(results)} it is ${gainText(results, realGain)}.` : "";
   return `The gain is ${gainText(results, gain)} on ${draws}${origin}.${reading}${real}`;
 }
 
-function againstMirrors(results: Results, winner: ConfigurationResult): string {
+function againstMirrors(results: SearchResults, winner: ConfigurationResult): string {
   const { metric } = results.objective;
   const mirrors = results.configurations.find(({ name }) => name === "specular")!;
   const [before, after] = [mirrors, winner].map(({ draws }) => draws.map((draw) => costSign(metric) * draw.objective));
@@ -85,7 +94,7 @@ function againstMirrors(results: Results, winner: ConfigurationResult): string {
   return `Plain mirrors at the same places give ${scoreText(metric, mirrors.objective)}, so ${reading}.`;
 }
 
-function caveatsOf({ assumptions, unreachedSkins }: Results): string[] {
+function caveatsOf({ assumptions, unreachedSkins }: SearchResults): string[] {
   const { snapshots, fades, powerErrorDb } = assumptions;
   const fading = fades === null ? "" : `, ${counted(fades, "fade")}`;
   return [
@@ -95,7 +104,7 @@ function caveatsOf({ assumptions, unreachedSkins }: Results): string[] {
     snapshots === "ideal"
       ? "The covariances are ideal: exact, so the chart feeds on signals far below the noise, which no receiver can do."
       : `Each covariance is estimated from ${counted(snapshots, "noisy sample")}${fading} and ${fixed(powerErrorDb, 1)} dB of unknown handset power.`,
-    ...(assumptions.diffraction ? [] : [NO_DIFFRACTION]),
+    ...(assumptions.diffraction === false ? [NO_DIFFRACTION] : []),
   ];
 }
 

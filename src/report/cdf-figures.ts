@@ -1,7 +1,7 @@
 // The paper's figures 3 to 5.
 import { max, min } from "d3-array";
 import type { Metric } from "../chart/scores.js";
-import type { Results, Study } from "../study/results.js";
+import type { SearchStudy } from "../study/results.js";
 import { CURVE_SHARES } from "../study/summaries.js";
 import { COLOURS, type Figure } from "./figure.js";
 import type { Layer, Mark } from "./plan.js";
@@ -51,14 +51,7 @@ function seriesOf(name: string): Series {
 /** Costs at `CURVE_SHARES`. */
 type Curve = readonly number[];
 
-export function cdfFigure(
-  {
-    details,
-    envelope,
-    results,
-  }: Pick<Study, "details" | "envelope"> & { results: Pick<Results, "sweep" | "scenario"> },
-  metric: Metric,
-): Figure {
+export function cdfFigure({ details, envelope, results }: SearchStudy, metric: Metric): Figure {
   const band = envelope && {
     label: counted(results.sweep!.length, "combination"),
     low: envelope[0][metric],

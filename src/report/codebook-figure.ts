@@ -1,5 +1,5 @@
 import { extent } from "d3-array";
-import type { Codeword, Results, SearchResult, SweepEntry } from "../study/results.js";
+import type { Codeword, SearchResult, SearchResults, SweepEntry } from "../study/results.js";
 import type { Figure } from "./figure.js";
 import type { Layer } from "./plan.js";
 import { capitalised, fixed, objectiveName, scoreText } from "./words.js";
@@ -11,6 +11,8 @@ interface Side {
   readonly indexOf: (entry: SweepEntry) => number;
 }
 
+const NO_BEAM = " † marks a slope with no main beam: it would turn the station's wave past the panel's plane.";
+
 function signed(sine: number): string {
   return `${sine > 0.0005 ? "+" : ""}${fixed(sine, 3)}`;
 }
@@ -18,7 +20,7 @@ function signed(sine: number): string {
 function codewordSide({ codebooks }: SearchResult, skin: number): Side {
   const tilted = codebooks[skin].some(({ vertical }) => vertical !== 0);
   const label = ({ horizontal, vertical, mainBeam }: Codeword): string =>
-    `${mainBeam ? "" : "† "}${signed(horizontal)}${tilted ? `, ${signed(vertical)}` : ""}`;
+    `${mainBeam === false ? "† " : ""}${signed(horizontal)}${tilted ? `, ${signed(vertical)}` : ""}`;
   return {
     title: `Skin ${skin + 1}: ${tilted ? "horizontal, vertical" : "horizontal"} slope (shift in sine)`,
     labels: codebooks[skin].map(label),
@@ -57,7 +59,7 @@ function layoutOf(
   };
 }
 
-export function codebookFigure({ objective, sweep }: Results, search: SearchResult): Figure {
+export function codebookFigure({ objective, sweep }: SearchResults, search: SearchResult): Figure {
   const { across, up, entries } = layoutOf(search, sweep!);
   const [low, high] = extent(entries, (entry) => entry.objective) as [number, number];
   const isError = objective.metric === "error";
@@ -68,7 +70,9 @@ export function codebookFigure({ objective, sweep }: Results, search: SearchResu
     text: scoreText(objective.metric, entry.objective).replace(" m", ""),
     onDark: entry.objective > (low + high) / 2 === isError,
     best: entry.codewords.every((codeword, skin) => codeword === null || codeword === search.best.codewords[skin]),
-    flagged: entry.codewords.some((codeword, skin) => codeword !== null && !search.codebooks[skin][codeword].mainBeam),
+    flagged: entry.codewords.some(
+      (codeword, skin) => codeword !== null && search.codebooks[skin][codeword].mainBeam === false,
+    ),
   }));
   const cellPixels = Math.min(44, 640 / Math.max(across.labels.length, up.labels.length));
   const sideOf = (field: string, { title, labels }: Side) =>
@@ -119,7 +123,7 @@ export function codebookFigure({ objective, sweep }: Results, search: SearchResu
   return {
     name: "codebook",
     title: "The codebook",
-    caption: `Scores on the search's own draw, where no skin gives ${scoreText(objective.metric, search.none.objective)}; lighter is better and the winner is framed. † marks a slope with no main beam: it would turn the station's wave past the panel's plane.`,
+    caption: `Scores on the search's own draw, where no skin gives ${scoreText(objective.metric, search.none.objective)}; lighter is better and the winner is framed.${search.codebooks.flat().some(({ mainBeam }) => mainBeam === false) ? NO_BEAM : ""}`,
     spec: {
       width: cellPixels * across.labels.length,
       height,

@@ -4,10 +4,11 @@ import { degrees, toDb } from "../numeric/units.js";
 import { azimuthOf, type Vec3 } from "../numeric/vec3.js";
 import { localFrame } from "../scene/geography.js";
 import type { Panel } from "../skin/panel.js";
-import type { Study } from "../study/results.js";
+import type { SearchStudy, Study } from "../study/results.js";
 import { pointsOf } from "../study/site-users.js";
 import type { Site } from "../study/site.js";
 import type { Coverage } from "../study/trace.js";
+import type { Subject } from "../study/validate.js";
 import type { WalkEstimates } from "../study/walks.js";
 
 /** Every row starts with x, y and z. */
@@ -31,8 +32,12 @@ export function coverageFiles({ site, paths, gains }: Coverage): [string, string
   return filesOf("coverage", { header: ["x", "y", "z", "station", "paths", "gainDb"], rows }, site);
 }
 
+export function pointFiles(study: Study): [string, string][] {
+  return filesOf("points", pointTable(study), study.coverage.site);
+}
+
 /** A row for each point, from the first fresh draw. */
-export function pointFiles({ coverage, details, results }: Study): [string, string][] {
+export function pointTable({ coverage, details, results }: SearchStudy & { coverage: Subject }): PointTable {
   const { dimensions } = results.scenario.chart;
   const anchors = new Set(details[0].evaluations[0].anchors);
   const columns = [
@@ -66,7 +71,7 @@ export function pointFiles({ coverage, details, results }: Study): [string, stri
     "anchor",
     ...details.flatMap(({ name }) => columns.map((column) => `${name}.${column}`)),
   ];
-  return filesOf("points", { header, rows }, coverage.site);
+  return { header, rows };
 }
 
 /** A row for each sample of each walk; walks count from 0. */

@@ -5,9 +5,9 @@ import { toDb } from "../numeric/units.js";
 import type { Vec3 } from "../numeric/vec3.js";
 import { verticesOf } from "../propagation/path-table.js";
 import { feedPath } from "../study/channels.js";
-import type { ConfigurationDetail, Study } from "../study/results.js";
+import type { ConfigurationDetail, SearchStudy } from "../study/results.js";
 import { pointsOf } from "../study/site-users.js";
-import { type Coverage, VISIBILITIES } from "../study/trace.js";
+import { type Coverage, type Reach, VISIBILITIES } from "../study/trace.js";
 import { COLOURS, type Figure } from "./figure.js";
 import {
   buildingLayers,
@@ -20,15 +20,23 @@ import {
   type Layer,
   panelTitle,
   planPanel,
+  type PlanSite,
   type PlanView,
   planView,
   segmentLayer,
 } from "./plan.js";
 import { configurationLabel, counted, errorText, VISIBILITY_LABELS } from "./words.js";
 
+export interface MappedStudy extends SearchStudy {
+  readonly coverage: { readonly site: PlanSite; readonly visibility: readonly Reach[] };
+}
+
 const DIAMONDS = "Diamonds have no path without a skin.";
 
-function dotsOf({ site, visibility }: Coverage, valueAt: (point: number, position: Vec3) => Dot["value"]): Dot[] {
+function dotsOf(
+  { site, visibility }: MappedStudy["coverage"],
+  valueAt: (point: number, position: Vec3) => Dot["value"],
+): Dot[] {
   return pointsOf(site.users).map((position, point) => ({
     x: position[0],
     y: position[1],
@@ -123,16 +131,16 @@ export function coverageFigure(coverage: Coverage): Figure {
   };
 }
 
-function mainDetails({ details }: Study): ConfigurationDetail[] {
+function mainDetails({ details }: MappedStudy): ConfigurationDetail[] {
   return details.filter(({ name }) => ["none", "specular", "best", "designed"].includes(name));
 }
 
-function errorLine({ results }: Study, name: string): string {
+function errorLine({ results }: MappedStudy, name: string): string {
   const { errorM } = results.configurations.find((own) => own.name === name)!;
   return errorText(errorM);
 }
 
-export function chartsFigure(study: Study): Figure {
+export function chartsFigure(study: MappedStudy): Figure {
   const { coverage, results } = study;
   const details = mainDetails(study);
   const view = planView(coverage.site, Math.min(440, 1040 / (details.length + 1)), 400);
@@ -169,7 +177,7 @@ export function chartsFigure(study: Study): Figure {
 }
 
 function mapRow(
-  study: Study,
+  study: MappedStudy,
   paint: (view: PlanView, index: number) => Layer[],
   subtitle: (name: string) => string,
 ): Figure["spec"] {
@@ -182,7 +190,7 @@ function mapRow(
   return { hconcat: panels };
 }
 
-export function errorMapsFigure(study: Study): Figure {
+export function errorMapsFigure(study: MappedStudy): Figure {
   const maps = mainDetails(study).map(({ evaluations }) =>
     dotsOf(study.coverage, (point) => mean(evaluations, ({ scores }) => scores.error[point]) ?? NaN).filter(
       ({ value }) => !Number.isNaN(value),
@@ -202,7 +210,7 @@ export function errorMapsFigure(study: Study): Figure {
   };
 }
 
-export function signalMapsFigure(study: Study): Figure {
+export function signalMapsFigure(study: MappedStudy): Figure {
   const details = mainDetails(study);
   const maps = details.map(({ snr }) => dotsOf(study.coverage, (point) => toDb(snr[point])));
   const scale = { scheme: "viridis", domain: decibelRange(maps.flat()) };
@@ -213,7 +221,7 @@ export function signalMapsFigure(study: Study): Figure {
   return {
     name: "signal-maps",
     title: "What the stations hear",
-    caption: `Signal-to-noise ratio at one antenna of the best station, with all paths added in power. Grey marks are not heard at all. ${DIAMONDS}`,
+    caption: `Signal-to-noise ratio at one antenna of the best station. Grey marks are not heard at all. ${DIAMONDS}`,
     spec: mapRow(study, paint, silent),
     dense: true,
   };

@@ -4,10 +4,9 @@ import type { TopLevelSpec } from "vega-lite";
 import { rounded } from "../formats/csv.js";
 import { addScaled, distance, type Vec3 } from "../numeric/vec3.js";
 import { type Area, areaAround, cornersOf, type Ring } from "../scene/building.js";
-import type { Outlines } from "../scene/surroundings.js";
+import type { Outlines, Surroundings } from "../scene/surroundings.js";
 import type { Panel } from "../skin/panel.js";
-import { pointsOf } from "../study/site-users.js";
-import type { Site } from "../study/site.js";
+import { pointsOf, type Users } from "../study/site-users.js";
 import { COLOURS } from "./figure.js";
 
 export type Layered = Extract<TopLevelSpec, { layer: unknown }>;
@@ -26,8 +25,16 @@ export interface PlanFrame {
   readonly unitless?: boolean;
 }
 
+/** What a plan shows of a site. */
+export interface PlanSite {
+  readonly users: Pick<Users, "positionsM" | "area">;
+  readonly stations: readonly Panel[];
+  readonly skins: readonly Panel[];
+  readonly surroundings: Pick<Surroundings, "outlinesWithin">;
+}
+
 export interface PlanView extends PlanFrame {
-  readonly site: Site;
+  readonly site: PlanSite;
   readonly outlines: Outlines;
 }
 
@@ -66,7 +73,7 @@ export function planFrame(
 }
 
 /** The users and devices. */
-export function planView(site: Site, maxWidth: number, maxHeight: number): PlanView {
+export function planView(site: PlanSite, maxWidth: number, maxHeight: number): PlanView {
   const devices = [...site.stations, ...site.skins].map(({ positionM }) => positionM);
   const frame = planFrame(
     areaAround([...cornersOf(site.users.area), ...devices]),

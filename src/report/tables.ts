@@ -3,9 +3,11 @@ import { listed } from "../dataset/words.js";
 import { quantiles } from "../numeric/statistics.js";
 import { degrees, toDb } from "../numeric/units.js";
 import { azimuthOf } from "../numeric/vec3.js";
-import { type Results, type Study, winnerOf } from "../study/results.js";
+import type { Grid } from "../skin/panel.js";
+import type { Slope } from "../skin/profile.js";
+import { type Results, type SearchResults, type SearchStudy, type Study, winnerOf } from "../study/results.js";
 import { CURVE_SHARES, type ScoreSummary } from "../study/summaries.js";
-import { type Coverage, VISIBILITIES } from "../study/trace.js";
+import { type Coverage, REACHES } from "../study/trace.js";
 import { configurationLabel, counted, fixed, metres, percent, VISIBILITY_LABELS } from "./words.js";
 
 /** The first `textColumns` hold words, the rest numbers. */
@@ -32,7 +34,7 @@ function scoreCells(
   ];
 }
 
-export function summaryTable({ configurations }: Results): Table {
+export function summaryTable({ configurations }: SearchResults): Table {
   return {
     header: ["Configuration", ...SCORE_HEADER],
     rows: configurations.map((own) => [
@@ -43,9 +45,9 @@ export function summaryTable({ configurations }: Results): Table {
   };
 }
 
-export function visibilityTable(results: Results): Table {
+export function visibilityTable(results: SearchResults): Table {
   const compared = [results.configurations[0], winnerOf(results)].filter((own) => own !== undefined);
-  const rows = VISIBILITIES.flatMap((kind) =>
+  const rows = REACHES.flatMap((kind) =>
     compared.flatMap(({ name, byVisibility }, i) => {
       const label = i === 0 ? `${VISIBILITY_LABELS[kind]} (${results.points[kind]})` : "";
       return byVisibility[kind] ? [[label, configurationLabel(name), ...scoreCells(byVisibility[kind])]] : [];
@@ -57,7 +59,7 @@ export function visibilityTable(results: Results): Table {
 const SHOWN_PERCENTILES = [10, 30, 50, 60, 70, 80, 90, 95, 99];
 
 /** The error at each percentile, without skins and with the winner. */
-export function percentileTable({ details }: Study, winner: string): Table {
+export function percentileTable({ details }: SearchStudy, winner: string): Table {
   const [before, after] = ["none", winner].map((name) => {
     const { curves } = details.find((own) => own.name === name)!;
     return SHOWN_PERCENTILES.map((rank) => curves.error[CURVE_SHARES.indexOf(rank / 100)]);
@@ -69,11 +71,20 @@ export function percentileTable({ details }: Study, winner: string): Table {
   };
 }
 
+export const SLOPE_HEADER = ["Slope right, up", "Phase step right, up"];
+
+export function slopeCells({ horizontal, vertical }: Slope, { spacingWavelengths }: Grid): string[] {
+  return [
+    [horizontal, vertical].map((sine) => fixed(sine, 3)).join(", "),
+    [horizontal, vertical].map((sine) => `${fixed(-360 * sine * spacingWavelengths, 1)}°`).join(", "),
+  ];
+}
+
 /** Where each skin goes, and the ramp to print on it. */
 export function skinTable({ results, coverage: { site } }: Study): Table {
   const { profiles } = winnerOf(results)!;
-  const rows = site.skins.map(({ positionM, frame, columns, rows: atomRows, spacingWavelengths }, skin) => {
-    const { horizontal, vertical } = profiles[skin]!;
+  const rows = site.skins.map((panel, skin) => {
+    const { positionM, frame, columns, rows: atomRows, spacingWavelengths } = panel;
     const sides = [columns, atomRows].map((count) =>
       fixed(100 * count * spacingWavelengths * site.model.wavelengthM, 1),
     );
@@ -82,20 +93,19 @@ export function skinTable({ results, coverage: { site } }: Study): Table {
       positionM.map((value) => fixed(value, 2)).join(", "),
       `${fixed(degrees(azimuthOf(frame.normal)), 1)}°`,
       sides.join(" × "),
-      [horizontal, vertical].map((sine) => fixed(sine, 3)).join(", "),
-      [horizontal, vertical].map((sine) => `${fixed(-360 * sine * spacingWavelengths, 1)}°`).join(", "),
+      ...slopeCells(profiles[skin]!, panel),
     ];
   });
   return {
-    header: ["Skin", "Position (m)", "Faces", "Size (cm)", "Slope right, up", "Phase step right, up"],
+    header: ["Skin", "Position (m)", "Faces", "Size (cm)", ...SLOPE_HEADER],
     rows,
     textColumns: 1,
   };
 }
 
-export function assumptionTable({ assumptions, scenario, map, comparison, timingsS }: Results): Table {
-  const { frequencyGHz, txPowerDbm, noisePowerDbm, maxDepth, snapshots, covariance, method, anchors, seed } =
-    assumptions;
+export function assumptionTable(results: Results): Table {
+  const { assumptions, scenario, map } = results;
+  const { frequencyGHz, txPowerDbm, noisePowerDbm, maxDepth } = assumptions;
   const arrays = scenario.stations.map(
     ({ columns, rows, pattern, polarisation }) => `${columns} × ${rows} ${pattern}, ${polarisation} polarisation`,
   );
@@ -116,6 +126,15 @@ export function assumptionTable({ assumptions, scenario, map, comparison, timing
       "Propagation",
       `${assumptions.importedPaths ? "paths from a file; " : ""}up to ${counted(maxDepth, "interaction")} on a path; ${effects.join(", ")}`,
     ],
+    ...measuredRows(results),
+  ];
+  return { header: [], rows, textColumns: 2 };
+}
+
+/** How covariances were measured, charted and scored. */
+export function measuredRows({ assumptions, scenario, comparison, timingsS }: SearchResults): string[][] {
+  const { snapshots, covariance, method, anchors, seed } = assumptions;
+  return [
     [
       "Covariance",
       `${snapshots === "ideal" ? "ideal" : counted(snapshots, "sample")}, paths added ${covariance === "paths" ? "in power" : "coherently"}`,
@@ -131,7 +150,6 @@ export function assumptionTable({ assumptions, scenario, map, comparison, timing
     ["Seed", String(seed)],
     timeRow(timingsS),
   ];
-  return { header: [], rows, textColumns: 2 };
 }
 
 export function timeRow(timingsS: Results["timingsS"]): string[] {

@@ -3,12 +3,13 @@ import type { Metric } from "../chart/scores.js";
 import type { Objective } from "../design/objective.js";
 import type { ErrorSummary } from "../locator/errors.js";
 import { REALISTIC } from "../study/results.js";
-import type { Visibility } from "../study/trace.js";
+import type { Reach } from "../study/trace.js";
 import type { CaseName } from "../study/world.js";
 
 export { counted } from "../dataset/words.js";
 
-export const VISIBILITY_LABELS: Readonly<Record<Visibility, string>> = {
+export const VISIBILITY_LABELS: Readonly<Record<Reach, string>> = {
+  direct: "With a direct link",
   lineOfSight: "Line of sight",
   reflectedOnly: "Indirect only",
   noPath: "No path",

@@ -1,4 +1,4 @@
-import type { Panel } from "./panel.js";
+import type { Grid } from "./panel.js";
 import type { Slope } from "./profile.js";
 
 /** Along each axis, a number of adjacent DFT bins or a list of slopes. Both lie around `centre`. */
@@ -9,7 +9,7 @@ export interface CodebookSettings {
 }
 
 /** Every pair of a horizontal and a vertical slope, Eq. (24); the horizontal one runs fastest. */
-export function slopeCodebook(panel: Panel, { horizontal, vertical, centre }: CodebookSettings): Slope[] {
+export function slopeCodebook(panel: Grid, { horizontal, vertical, centre }: CodebookSettings): Slope[] {
   const across = slopesAlong(horizontal, panel.columns * panel.spacingWavelengths);
   return slopesAlong(vertical, panel.rows * panel.spacingWavelengths).flatMap((up) =>
     across.map((shift) => ({ horizontal: centre.horizontal + shift, vertical: centre.vertical + up })),

@@ -27,6 +27,9 @@ export interface Panel {
   readonly spacingWavelengths: number;
 }
 
+/** A panel whose place may be unknown. */
+export type Grid = Pick<Panel, "columns" | "rows" | "spacingWavelengths">;
+
 /** Offsets of `count` elements from their middle, in wavelengths. */
 export function elementOffsets(count: number, spacingWavelengths: number): number[] {
   return Array.from({ length: count }, (_, index) => (index - (count - 1) / 2) * spacingWavelengths);

@@ -1,3 +1,4 @@
+import { polar } from "../numeric/complex.js";
 import { add, type Vec3 } from "../numeric/vec3.js";
 import { elementOffsets, inFrame, type Panel } from "./panel.js";
 
@@ -29,6 +30,11 @@ export function slopeBetween(panel: Pick<Panel, "frame">, from: Vec3, to: Vec3):
 /** The phases along one axis. Under e^{+jωt} they are −k·slope·x, the negative of Eq. (20). */
 export function rampPhasesRad(count: number, spacingWavelengths: number, slope: number): number[] {
   return elementOffsets(count, spacingWavelengths).map((offset) => -2 * Math.PI * slope * offset);
+}
+
+/** The same as unit phasors, (re, im). */
+export function rampPhasors(count: number, spacingWavelengths: number, slope: number): number[] {
+  return rampPhasesRad(count, spacingWavelengths, slope).flatMap((phaseRad) => polar(1, phaseRad));
 }
 
 /** Whether a wave from this direction leaves in a beam at all: the ramp may push its sine past 1. */

@@ -4,8 +4,11 @@ import { combineLinks, meanSnr, packVectors, type PathVectors, vectorsOf } from 
 import { type Vec3, vec3At } from "../numeric/vec3.js";
 import { evenRanges } from "../parallel/pool.js";
 import { pathPower, sliceTargets } from "../propagation/path-table.js";
+import type { Panel } from "../skin/panel.js";
 import type { Slope } from "../skin/profile.js";
-import type { Coverage, Workshop } from "./trace.js";
+import type { SitePaths } from "./paths-file.js";
+import type { Site } from "./site.js";
+import type { Workshop } from "./trace.js";
 
 /** A profile for each skin; null leaves that skin out. */
 export type Profiles = readonly (Slope | null)[];
@@ -13,12 +16,23 @@ export type Profiles = readonly (Slope | null)[];
 /** For each station, the direct link and the one through each skin that is there. */
 export type Channels = readonly (readonly PathVectors[])[];
 
+export type ChannelsOf = (profiles: Profiles) => Channels;
+
+/** What channels are made from, whether the paths were traced or listed. */
+interface Linked {
+  readonly site: Pick<Site, "stations" | "model"> & {
+    readonly skins: readonly Panel[];
+    readonly users: Pick<Site["users"], "positionsM">;
+  };
+  readonly paths: SitePaths;
+}
+
 /** Works out each skin's response once for each of its `slopes`; any choice among them is then a look-up. */
 export async function prepareChannels(
-  { site, paths }: Coverage,
+  { site, paths }: Linked,
   slopes: readonly (readonly Slope[])[],
   { pool, counter }: Workshop,
-): Promise<(profiles: Profiles) => Channels> {
+): Promise<ChannelsOf> {
   const { stations, skins, model } = site;
   const shares = evenRanges(
     site.users.positionsM.length / 3,
@@ -52,6 +66,14 @@ export async function prepareChannels(
       ]),
     ),
   );
+  return channelsFrom(byStation, slopes);
+}
+
+/** From each station's links: those through each skin with each of its `slopes`, and the direct one. */
+export function channelsFrom(
+  byStation: readonly (readonly [throughSkins: PathVectors[][], direct: PathVectors])[],
+  slopes: readonly (readonly Slope[])[],
+): ChannelsOf {
   return (profiles) =>
     byStation.map(([throughSkins, direct]) => [
       direct,
@@ -76,7 +98,7 @@ export function bestSnr(channels: Channels, coherent: boolean): Float64Array {
 
 /** The strongest path from a skin's face to one of the stations; undefined if there is none. */
 export function feedPath(
-  { site, paths }: Coverage,
+  { site, paths }: Linked,
   skin: number,
   stations: readonly number[] = range(site.stations.length),
 ): number | undefined {
@@ -87,7 +109,7 @@ export function feedPath(
   );
 }
 
-export function feedDirection(coverage: Coverage, skin: number): Vec3 | undefined {
+export function feedDirection(coverage: Linked, skin: number): Vec3 | undefined {
   const path = feedPath(coverage, skin);
   return path === undefined ? undefined : vec3At(coverage.paths.skins[skin].toStations.departures, path);
 }

@@ -6,15 +6,17 @@ import { anchorCount } from "../chart/anchors.js";
 import { matrixLength } from "../channel/spectra.js";
 import { FINGERPRINT_ANCHORS } from "../chart/fingerprint.js";
 import { combinationCount, type SearchMethod } from "../design/search.js";
+import type { KeyPath } from "../formats/yaml-document.js";
 import { LIMITS } from "./limits.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
 import { samplesPerWalk } from "./site-world.js";
 import type { Site } from "./site.js";
+import type { Subject } from "./validate.js";
 
 const FEWEST_POINTS = 20;
 const MOST_EXHAUSTIVE_BY_DEFAULT = 1000;
 
-export function searchMethodOf({ document, skins }: Site): SearchMethod {
+export function searchMethodOf({ document, skins }: Subject["site"]): SearchMethod {
   const combinations = combinationCount(skins.map(({ codebook }) => codebook.length));
   return document.settings.search.method ?? (combinations <= MOST_EXHAUSTIVE_BY_DEFAULT ? "exhaustive" : "greedy");
 }
@@ -28,25 +30,36 @@ function checkNothingToTrace(document: ScenarioDocument): void {
 
 export function checkFeasible(site: Site, importedPaths: boolean = false): void {
   if (importedPaths) checkNothingToTrace(site.document);
-  const { document, stations, skins, users } = site;
-  const { chart, measurement, walks } = document.settings;
-  const points = users.positionsM.length / 3;
-  const pointsKey = ["users", document.settings.users.file === undefined ? "count" : "file"];
-  if (points < FEWEST_POINTS)
-    refuse(document, pointsKey, `but a chart needs at least ${FEWEST_POINTS} points, not ${points}. Add more.`);
+  const { document, stations } = site;
+  const { users, walks } = document.settings;
   const antennas = stations.map(antennaCount);
-  const mostPoints = Math.floor(LIMITS.covarianceEntries / sum(antennas, matrixLength));
-  if (points > mostPoints)
-    refuse(
-      document,
-      pointsKey,
-      `but these arrays allow ${mostPoints} points in a study. Use fewer points or antennas.`,
-    );
+  checkSearchable(site, antennas, ["users", users.file === undefined ? "count" : "file"]);
+  const mostPoints = mostPointsFor(antennas);
   if (walks && walks.count * samplesPerWalk(walks) > mostPoints)
     refuse(
       document,
       ["walks", "count"],
       `but these arrays allow ${mostPoints} samples on all walks. Take fewer or shorter ones.`,
+    );
+}
+
+function mostPointsFor(antennas: readonly number[]): number {
+  return Math.floor(LIMITS.covarianceEntries / sum(antennas, matrixLength));
+}
+
+/** `antennas` are those of each station, and `pointsKey` is the key that sets the number of points. */
+export function checkSearchable(site: Subject["site"], antennas: readonly number[], pointsKey: KeyPath): void {
+  const { document, skins, users } = site;
+  const { chart, measurement } = document.settings;
+  const points = users.positionsM.length / 3;
+  if (points < FEWEST_POINTS)
+    refuse(document, pointsKey, `but a chart needs at least ${FEWEST_POINTS} points, not ${points}. Add more.`);
+  const mostPoints = mostPointsFor(antennas);
+  if (points > mostPoints)
+    refuse(
+      document,
+      pointsKey,
+      `but these arrays allow ${mostPoints} points in a study. Use fewer points or antennas.`,
     );
 
   const anchors = anchorCount(points, chart.anchors);

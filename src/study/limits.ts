@@ -16,6 +16,8 @@ export const LIMITS = {
   exhaustiveCombinations: 20_000,
   /** Points times the sum over stations of antennas squared. */
   covarianceEntries: 2 ** 27,
+  /** Of a user's own links: users times the antennas at both ends times the codewords of all skins. */
+  linkEntries: 2 ** 28,
   /** Points times `chart.neighbours`. */
   affinities: 2 ** 25,
   /** How far a station, skin or user may lie from the buildings. */

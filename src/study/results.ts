@@ -10,9 +10,9 @@ import type { SceneSummary } from "../scene/surroundings.js";
 import type { Slope } from "../skin/profile.js";
 import type { Profiles } from "./channels.js";
 import type { Evaluation } from "./evaluate.js";
-import type { Scenario } from "./schema.js";
+import type { Scenario, SearchSettings } from "./schema.js";
 import type { Curves, ScoreSummary } from "./summaries.js";
-import type { Coverage, PointCounts, Visibility } from "./trace.js";
+import type { Coverage, PointCounts, Reach } from "./trace.js";
 import type { WalkDetail, WalkResults } from "./walks.js";
 import type { WorldResults } from "./world.js";
 
@@ -29,7 +29,7 @@ export interface ConfigurationResult extends ScoreSummary {
   readonly spread: { readonly objective: Estimate; readonly p90M: Estimate };
   /** The fall in cost against `none`, paired by draw. */
   readonly gain?: Gain;
-  readonly byVisibility: Partial<Record<Visibility, ScoreSummary>>;
+  readonly byVisibility: Partial<Record<Reach, ScoreSummary>>;
   readonly draws: readonly ScoreSummary[];
 }
 
@@ -40,8 +40,8 @@ export interface SweepEntry extends ScoreSummary {
 }
 
 export interface Codeword extends Slope {
-  /** False where the strongest wave from a station leaves in no beam. */
-  readonly mainBeam: boolean;
+  /** False where the strongest wave from a station leaves in no beam. Matrices do not tell. */
+  readonly mainBeam?: boolean;
 }
 
 export interface SearchResult {
@@ -56,10 +56,7 @@ export interface SearchResult {
   readonly singles: readonly SweepEntry[];
 }
 
-export interface Assumptions extends Readonly<Scenario["propagation"]> {
-  /** Whether the paths came from a file, not from skinchart's tracer. */
-  readonly importedPaths: boolean;
-  readonly frequencyGHz: number;
+export interface MeasuredAssumptions {
   readonly txPowerDbm: number;
   readonly noisePowerDbm: number;
   readonly snapshots: number | "ideal";
@@ -73,12 +70,18 @@ export interface Assumptions extends Readonly<Scenario["propagation"]> {
   readonly seed: number;
 }
 
-export interface Results {
+export interface Assumptions extends MeasuredAssumptions, Readonly<Scenario["propagation"]> {
+  /** Whether the paths came from a file, not from skinchart's tracer. */
+  readonly importedPaths: boolean;
+  readonly frequencyGHz: number;
+}
+
+/** What every search finds, on a scene or on a user's own links. */
+export interface SearchResults {
   readonly formatVersion: typeof RESULTS_VERSION;
-  readonly assumptions: Assumptions;
+  readonly assumptions: MeasuredAssumptions & Partial<Pick<Assumptions, "diffraction">>;
   readonly objective: Objective;
-  readonly map: SceneSummary;
-  readonly points: PointCounts;
+  readonly points: Readonly<Partial<Record<Reach, number>>>;
   /** Skins, counted from 1, whose face no station reaches. */
   readonly unreachedSkins: readonly number[];
   readonly configurations: readonly ConfigurationResult[];
@@ -87,10 +90,17 @@ export interface Results {
   readonly anchorShares: readonly ShareScore[];
   readonly search?: SearchResult;
   readonly sweep?: readonly SweepEntry[];
+  readonly timingsS: Readonly<Record<string, number>>;
+  readonly scenario: SearchSettings;
+}
+
+export interface Results extends SearchResults {
+  readonly assumptions: Assumptions;
+  readonly map: SceneSummary;
+  readonly points: PointCounts;
   /** These two are there if the scenario has the key of that name. */
   readonly walks?: WalkResults;
   readonly world?: WorldResults;
-  readonly timingsS: Readonly<Record<string, number>>;
   readonly scenario: Scenario;
 }
 
@@ -105,15 +115,19 @@ export interface ConfigurationDetail {
   readonly snr: Float64Array;
 }
 
-export interface Study {
-  readonly results: Results;
-  readonly coverage: Coverage;
+export interface SearchStudy {
+  readonly results: SearchResults;
   /** From the draw that `results.comparison` describes. It takes covariances in units of the noise power. */
   readonly locator: Locator;
   /** In the order of `results.configurations`, without the realistic ones. */
   readonly details: readonly ConfigurationDetail[];
   /** The lowest and highest curve values over the sweep. */
   readonly envelope?: readonly [low: Curves, high: Curves];
+}
+
+export interface Study extends SearchStudy {
+  readonly results: Results;
+  readonly coverage: Coverage;
   readonly walks?: WalkDetail;
 }
 
@@ -123,18 +137,18 @@ export interface Comparison {
   readonly winner?: ConfigurationResult;
 }
 
-function comparisonOf({ configurations }: Results, suffix: string): Partial<Comparison> {
+function comparisonOf({ configurations }: SearchResults, suffix: string): Partial<Comparison> {
   const named = (...names: string[]): ConfigurationResult | undefined =>
     configurations.find(({ name }) => names.some((own) => own + suffix === name));
   return { none: named("none"), winner: named("best", "designed") };
 }
 
-export function winnerOf(results: Results): ConfigurationResult | undefined {
+export function winnerOf(results: SearchResults): ConfigurationResult | undefined {
   return comparisonOf(results, "").winner;
 }
 
 /** Undefined if the scenario itself is realistic. */
-export function realisticComparison(results: Results): Comparison | undefined {
+export function realisticComparison(results: SearchResults): Comparison | undefined {
   const { none, winner } = comparisonOf(results, REALISTIC);
   return none && { none, winner };
 }

@@ -1,18 +1,17 @@
-import { MIRROR } from "../skin/profile.js";
-import { feedDirection, prepareChannels, type Profiles } from "./channels.js";
+import { feedDirection, prepareChannels } from "./channels.js";
 import { checkFeasible } from "./feasibility.js";
 import type { Ledger } from "./ledger.js";
 import type { SitePaths } from "./paths-file.js";
-import { type Stage, Stages } from "./progress.js";
+import { Stages } from "./progress.js";
 import { type Assumptions, REALISTIC, RESULTS_VERSION, type Study } from "./results.js";
 import { channelsFor } from "./revisit.js";
 import { REAL_PHYSICS } from "./schema.js";
-import type { Skin } from "./site-devices.js";
+import { measuredAssumptions, searchSkins, slopesInPlay, stagesOn } from "./search.js";
 import { noisePowerDbm, type Site, withSettings } from "./site.js";
-import { type Sweep, sweepCodebooks } from "./sweep.js";
+import { withBeams } from "./sweep.js";
 import { withStudyPool } from "./tasks.js";
 import { countPoints, coverageOf, traceLinks, type TraceOptions, type Workshop } from "./trace.js";
-import { type Configuration, evaluate, objectiveOf, rankTruth, type Testbed, validate } from "./validate.js";
+import { type Configuration, rankTruth, type Testbed, validate } from "./validate.js";
 import { followWalks } from "./walks.js";
 import { scoreWorld } from "./world.js";
 
@@ -33,30 +32,17 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
   const stages = new Stages(options.onProgress);
 
   return withStudyPool(options.threads, async (pool) => {
-    const stage = <Result>(name: Stage, work: (workshop: Workshop) => Promise<Result>): Promise<Result> =>
-      stages.run(name, (counter) => work({ pool, counter, cache: options.cache }));
-
+    const stage = stagesOn(stages, { pool, cache: options.cache });
     const coverage = await stage("trace", async (workshop) =>
       coverageOf(site, options.paths ?? (await traceLinks(site, workshop))),
     );
-    const slopes = skins.map(({ codebook }) => [...codebook, MIRROR]);
     const [channelsOf, reference] = await stage("channels", (workshop) =>
-      Promise.all([prepareChannels(coverage, slopes, workshop), rankTruth(site, workshop)]),
+      Promise.all([prepareChannels(coverage, slopesInPlay(skins), workshop), rankTruth(site, workshop)]),
     );
     const testbed = { coverage, channelsOf, reference };
-    const sweep = skins.every(({ fixed }) => fixed)
-      ? undefined
-      : await stage("search", (workshop) =>
-          sweepCodebooks(
-            coverage,
-            objectiveOf(coverage),
-            (profiles) => evaluate(testbed, profiles, workshop, "screen", "search"),
-            options.ledger,
-          ),
-        );
-    const configurations = configurationsOf(skins, sweep);
-    const scored = await stage("validate", (workshop) => validate(testbed, configurations, workshop));
-    const compared = configurations.filter(({ name }) => ["none", "best", "designed"].includes(name));
+    const feeds = skins.map((_, skin) => feedDirection(coverage, skin));
+    const aimed = skins.map((skin, index) => withBeams(skin, feeds[index]));
+    const { compared, results, ...study } = await searchSkins(testbed, aimed, stage, options.ledger);
     const rescored = isIdealised(site)
       ? await stage("realistic", (workshop) => rescore(testbed, compared, workshop))
       : [];
@@ -64,25 +50,18 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
     const walks = settings.walks && (await stage("walks", (workshop) => followWalks(testbed, compared, workshop)));
     const world = settings.world && (await stage("world", (workshop) => scoreWorld(testbed, compared, workshop)));
 
-    const kept = scored[configurations.findIndex((own) => own.kept)].detail.evaluations[0];
     return {
+      ...study,
       coverage,
-      locator: kept.locator!,
-      envelope: sweep?.envelope,
       walks: walks?.detail,
-      details: scored.map(({ detail }) => detail),
       results: {
         formatVersion: RESULTS_VERSION,
         assumptions: assumptionsOf(site, options.paths !== undefined),
-        objective: objectiveOf(coverage),
         map: site.surroundings.summary,
         points: countPoints(coverage),
-        unreachedSkins: skins.flatMap((_, skin) => (feedDirection(coverage, skin) ? [] : [skin + 1])),
-        configurations: [...scored, ...rescored].map(({ result }) => result),
-        comparison: kept.comparison,
-        anchorShares: kept.anchorShares!,
-        search: sweep?.search,
-        sweep: sweep?.entries,
+        unreachedSkins: feeds.flatMap((feed, skin) => (feed ? [] : [skin + 1])),
+        ...results,
+        configurations: [...results.configurations, ...rescored.map(({ result }) => result)],
         walks: walks?.results,
         world,
         timingsS: stages.timingsS,
@@ -90,20 +69,6 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
       },
     };
   });
-}
-
-/** `none` comes first. */
-function configurationsOf(skins: readonly Skin[], sweep: Sweep | undefined): Configuration[] {
-  const noSkin: Profiles = skins.map(() => null);
-  if (skins.length === 0) return [{ name: "none", profiles: noSkin, kept: true }];
-  const chosen = sweep?.best ?? skins.map(({ codebook }) => codebook[0]);
-  const singles = sweep?.bestSingles ?? chosen.map((slope, skin) => noSkin.with(skin, slope));
-  return [
-    { name: "none", profiles: noSkin },
-    { name: "specular", profiles: skins.map(() => MIRROR) },
-    { name: sweep ? "best" : "designed", profiles: chosen, kept: true },
-    ...(skins.length > 1 ? singles.map((profiles, skin) => ({ name: `skin-${skin + 1}`, profiles })) : []),
-  ];
 }
 
 function isIdealised({ document }: Site): boolean {
@@ -131,21 +96,7 @@ async function rescore(
 }
 
 function assumptionsOf({ document }: Site, importedPaths: boolean): Assumptions {
-  const { radio, propagation, measurement, chart, search, seed } = document.settings;
-  const ideal = measurement.snapshots === "ideal";
-  return {
-    ...propagation,
-    importedPaths,
-    frequencyGHz: radio.frequencyGHz,
-    txPowerDbm: radio.txPowerDbm,
-    noisePowerDbm: noisePowerDbm(document.settings),
-    snapshots: measurement.snapshots,
-    fades: ideal || measurement.covariance === "coherent" ? null : measurement.fades,
-    powerErrorDb: ideal ? 0 : measurement.powerErrorDb,
-    covariance: measurement.covariance,
-    method: chart.method,
-    anchors: chart.anchors,
-    freshDraws: search.freshDraws,
-    seed,
-  };
+  const { settings } = document;
+  const measured = measuredAssumptions(settings, noisePowerDbm(settings));
+  return { ...settings.propagation, importedPaths, frequencyGHz: settings.radio.frequencyGHz, ...measured };
 }

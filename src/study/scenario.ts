@@ -15,8 +15,11 @@ export function defineScenario(scenario: ScenarioInput): ScenarioDocument {
 }
 
 /** Refuses a value that fits the schema but not the rest of the scenario. `why` continues "key is value, ". */
-export function refuse(document: ScenarioDocument, path: KeyPath, why: string): never {
-  const value = path.reduce<unknown>((parent, key) => (parent as Record<PropertyKey, unknown>)[key], document.settings);
+export function refuse(document: Document<unknown>, path: KeyPath, why: string): never {
+  const value = path.reduce<unknown>(
+    (parent, key) => (parent as Record<PropertyKey, unknown>)?.[key],
+    document.settings,
+  );
   const state = value === undefined ? "is not set" : `is ${quote(value)}`;
   throw new InputError(document.placeOf(path), `${describePath(path)} ${state}, ${why}`);
 }

@@ -317,6 +317,9 @@ export type ScenarioInput = z.input<typeof scenarioSchema>;
 /** A scenario with its defaults filled in. */
 export type Scenario = z.output<typeof scenarioSchema>;
 
+/** The sections that a search reads, which a links file has too. */
+export type SearchSettings = Pick<Scenario, "radio" | "measurement" | "chart" | "scores" | "search" | "seed">;
+
 export function scenarioJsonSchema(): object {
   return z.toJSONSchema(scenarioSchema, { io: "input", target: "draft-7" });
 }

@@ -2,7 +2,7 @@
 import { antennaCount, type Station } from "../channel/station.js";
 import { rounded } from "../formats/csv.js";
 import { quote } from "../formats/input-error.js";
-import type { KeyPath } from "../formats/yaml-document.js";
+import type { Document, KeyPath } from "../formats/yaml-document.js";
 import { columnMeans } from "../numeric/arrays.js";
 import { degrees, radians } from "../numeric/units.js";
 import {
@@ -19,12 +19,12 @@ import {
 import { localFrame } from "../scene/geography.js";
 import type { Surroundings } from "../scene/surroundings.js";
 import { nearestWall, offFaces, STAND_OFF_M } from "../scene/walls.js";
-import { slopeCodebook } from "../skin/codebook.js";
-import { frameFacing, type Panel } from "../skin/panel.js";
+import { type CodebookSettings, slopeCodebook } from "../skin/codebook.js";
+import { frameFacing, type Grid, type Panel } from "../skin/panel.js";
 import { MIRROR, type Slope, slopeBetween } from "../skin/profile.js";
 import { LIMITS } from "./limits.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
-import type { Position } from "./schema.js";
+import type { Position, Scenario } from "./schema.js";
 import { aboveGround, NO_ORIGIN, pointsOf, positionFault, type Users } from "./site-users.js";
 
 export interface Skin extends Panel {
@@ -81,10 +81,7 @@ export function placeStations(document: ScenarioDocument, surroundings: Surround
   const [middleX, middleY] = columnMeans(users.positionsM, 3);
   return document.settings.stations.map(({ position, azimuthDeg, tiltDeg, ...array }, index) => {
     const positionM = locate(document, ["stations", index, "position"], position, surroundings, pointsOf(users));
-    if (antennaCount(array) > LIMITS.antennasPerStation) {
-      const why = `so the array has ${antennaCount(array)} antennas; the limit is ${LIMITS.antennasPerStation}.`;
-      refuse(document, ["stations", index, "columns"], `${why} Use fewer columns or rows.`);
-    }
+    checkAntennas(document, ["stations", index], array);
     const azimuthRad =
       azimuthDeg === undefined ? azimuthOf(subtract([middleX, middleY, 0], positionM)) : radians(azimuthDeg);
     return { ...array, positionM, frame: frameFacing(azimuthRad, radians(tiltDeg)) };
@@ -99,12 +96,9 @@ export function placeSkins(
 ): Skin[] {
   const antennas = Math.max(...stations.map(antennaCount));
   const others = [...pointsOf(users), ...stations.map(({ positionM }) => positionM)];
-  return document.settings.skins.map(({ position, columns, rows, spacingWavelengths, profile, codebook }, index) => {
+  return document.settings.skins.map(({ position, columns, rows, spacingWavelengths, profile }, index) => {
     const positionM = locate(document, ["skins", index, "position"], position, surroundings, others);
-    if (columns * rows * antennas > LIMITS.skinCouplings) {
-      const why = `so ${columns * rows} meta-atoms face ${antennas} antennas; their product may be ${LIMITS.skinCouplings}.`;
-      refuse(document, ["skins", index, "columns"], `${why} Use fewer meta-atoms, further apart.`);
-    }
+    checkCouplings(document, index, { columns, rows, spacingWavelengths }, antennas);
     const panel: Panel = {
       positionM,
       frame: frameFacing(facingRad(document, index, positionM, surroundings)),
@@ -113,21 +107,47 @@ export function placeSkins(
       spacingWavelengths,
     };
     if (profile) return { ...panel, codebook: [fixedSlope(document, index, panel, surroundings)], fixed: true };
-
-    const settings = codebook ?? document.settings.search.codebook;
-    const [across, up] = [settings.horizontal, settings.vertical].map((axis) =>
-      typeof axis === "number" ? axis : axis.length,
-    );
-    if (across * up > LIMITS.codewordsPerSkin) {
-      const key = codebook ? ["skins", index, "codebook"] : ["search", "codebook"];
-      refuse(
-        document,
-        key,
-        `which makes ${across * up} codewords; the limit is ${LIMITS.codewordsPerSkin}. Use fewer slopes.`,
-      );
-    }
-    return { ...panel, codebook: slopeCodebook(panel, settings), fixed: false };
+    return { ...panel, codebook: codebookOf(document, index, panel), fixed: false };
   });
+}
+
+export function checkAntennas(
+  document: Document<unknown>,
+  key: KeyPath,
+  array: Parameters<typeof antennaCount>[0],
+): void {
+  if (antennaCount(array) <= LIMITS.antennasPerStation) return;
+  const why = `so the array has ${antennaCount(array)} antennas; the limit is ${LIMITS.antennasPerStation}.`;
+  refuse(document, [...key, "columns"], `${why} Use fewer columns or rows.`);
+}
+
+export function checkCouplings(
+  document: Document<unknown>,
+  skin: number,
+  { columns, rows }: Grid,
+  antennas: number,
+): void {
+  if (columns * rows * antennas <= LIMITS.skinCouplings) return;
+  const why = `so ${columns * rows} meta-atoms face ${antennas} antennas; their product may be ${LIMITS.skinCouplings}.`;
+  refuse(document, ["skins", skin, "columns"], `${why} Use fewer meta-atoms, further apart.`);
+}
+
+/** A skin's own codebook, or else the search's. */
+export function codebookOf(
+  document: Document<Pick<Scenario, "search"> & { skins?: readonly { codebook?: CodebookSettings }[] }>,
+  skin: number,
+  panel: Grid,
+): Slope[] {
+  const own = document.settings.skins?.[skin].codebook;
+  const settings = own ?? document.settings.search.codebook;
+  const [across, up] = [settings.horizontal, settings.vertical].map((axis) =>
+    typeof axis === "number" ? axis : axis.length,
+  );
+  if (across * up > LIMITS.codewordsPerSkin) {
+    const why = `which makes ${across * up} codewords; the limit is ${LIMITS.codewordsPerSkin}. Use fewer slopes.`;
+    refuse(document, own ? ["skins", skin, "codebook"] : ["search", "codebook"], why);
+  }
+  return slopeCodebook(panel, settings);
 }
 
 function facingRad(document: ScenarioDocument, index: number, positionM: Vec3, { scene }: Surroundings): number {

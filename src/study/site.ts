@@ -35,7 +35,7 @@ export interface Site {
 const THERMAL_NOISE_DBM_PER_HZ = -174;
 const NOISE_FIGURE_DB = 12;
 
-export function noisePowerDbm({ radio }: Scenario): number {
+export function noisePowerDbm({ radio }: Pick<Scenario, "radio">): number {
   return radio.noisePowerDbm ?? THERMAL_NOISE_DBM_PER_HZ + toDb(radio.bandwidthMHz * 1e6) + NOISE_FIGURE_DB;
 }
 

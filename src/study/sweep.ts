@@ -3,14 +3,24 @@ import { max, min, transpose } from "d3-array";
 import { METRICS } from "../chart/scores.js";
 import { costSign, type Objective } from "../design/objective.js";
 import { type Combination, openingCombinations, searchCodebooks, type Trial } from "../design/search.js";
-import { hasMainBeam } from "../skin/profile.js";
-import { feedDirection, type Profiles } from "./channels.js";
+import type { Vec3 } from "../numeric/vec3.js";
+import type { Panel } from "../skin/panel.js";
+import { hasMainBeam, type Slope } from "../skin/profile.js";
+import type { Profiles } from "./channels.js";
 import type { Evaluation } from "./evaluate.js";
 import { searchMethodOf } from "./feasibility.js";
 import { type Ledger, ONE_MACHINE } from "./ledger.js";
 import type { SearchResult, Study, SweepEntry } from "./results.js";
 import { type Curves, curvesOf, type ScoreSummary, summarise } from "./summaries.js";
-import type { Coverage } from "./trace.js";
+import type { Subject } from "./validate.js";
+
+export interface SearchedSkin {
+  readonly codebook: readonly Slope[];
+  /** Whether its one codeword was given, and not to be searched. */
+  readonly fixed?: boolean;
+  /** For each codeword, where the station's direction is known. */
+  readonly mainBeams?: readonly boolean[];
+}
 
 export interface Sweep {
   readonly search: SearchResult;
@@ -25,13 +35,18 @@ interface Scored {
   readonly curves: Curves;
 }
 
+/** `feed` points along the strongest path to a station. */
+export function withBeams<Skin extends Panel & SearchedSkin>(skin: Skin, feed: Vec3 | undefined): Skin {
+  return { ...skin, mainBeams: skin.codebook.map((slope) => feed !== undefined && hasMainBeam(skin, slope, feed)) };
+}
+
 export async function sweepCodebooks(
-  coverage: Coverage,
+  site: Subject["site"],
   objective: Objective,
   evaluate: (profiles: Profiles) => Promise<Evaluation>,
   ledger: Ledger = ONE_MACHINE,
 ): Promise<Sweep> {
-  const { skins } = coverage.site;
+  const { skins } = site;
   const profilesOf = (combination: Combination): Profiles =>
     combination.map((codeword, skin) => (codeword === null ? null : skins[skin].codebook[codeword]));
   const score = async (combination: Combination): Promise<Scored> => {
@@ -44,7 +59,7 @@ export async function sweepCodebooks(
     ...result.summary,
   });
 
-  const method = searchMethodOf(coverage.site);
+  const method = searchMethodOf(site);
   const codebookSizes = skins.map(({ codebook }) => codebook.length);
   const opening = openingCombinations(codebookSizes, method);
   const scores = await ledger.all("search", opening.map(String), (_, unit) => score(opening[unit]));
@@ -56,10 +71,9 @@ export async function sweepCodebooks(
     { codebookSizes, evaluate: recall, cost },
     method,
   );
-  const codebooks = skins.map((skin, index) => {
-    const feed = feedDirection(coverage, index);
-    return skin.codebook.map((slope) => ({ ...slope, mainBeam: feed !== undefined && hasMainBeam(skin, slope, feed) }));
-  });
+  const codebooks = skins.map(({ codebook, mainBeams }) =>
+    codebook.map((slope, codeword) => ({ ...slope, mainBeam: mainBeams?.[codeword] })),
+  );
   const bound = (pick: (values: number[]) => number | undefined): Curves => {
     const [error, trustworthiness, continuity] = METRICS.map((metric) =>
       transpose(trials.map(({ result }) => result.curves[metric])).map((values) => pick(values)!),

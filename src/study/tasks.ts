@@ -2,6 +2,7 @@
 import { cascadeVectors, type SkinLink } from "../channel/cascade.js";
 import { directVectors } from "../channel/direct.js";
 import type { LinkModel } from "../channel/link.js";
+import { matrixCascade, type MatrixLegs } from "../channel/matrix-cascade.js";
 import type { PathVectors } from "../channel/path-vectors.js";
 import { elementGain, type Station } from "../channel/station.js";
 import type { Features } from "../chart/features.js";
@@ -37,6 +38,8 @@ export const studyTasks = {
     directVectors(job.station, job.paths, job.model),
   cascade: (job: { link: SkinLink; slopes: readonly Slope[]; model: LinkModel }): PathVectors[] =>
     cascadeVectors(job.link, job.slopes, job.model),
+  matrixCascade: (job: { legs: MatrixLegs; slopes: readonly Slope[] }): Float32Array[] =>
+    matrixCascade(job.legs, job.slopes),
   rank: (job: { space: Features; key: number }): RankReference => rankReference(job.space, job.key),
   evaluateDraw,
   deploy,

@@ -14,6 +14,11 @@ export const VISIBILITIES = ["lineOfSight", "reflectedOnly", "noPath"] as const;
 
 export type Visibility = (typeof VISIBILITIES)[number];
 
+/** A user's own links tell only whether there is a `direct` one. */
+export const REACHES = ["direct", ...VISIBILITIES] as const;
+
+export type Reach = (typeof REACHES)[number];
+
 export interface Coverage {
   readonly site: Site;
   readonly paths: SitePaths;

@@ -3,15 +3,18 @@ import { range } from "d3-array";
 import { positionFeatures } from "../chart/features.js";
 import type { RankReference } from "../chart/scores.js";
 import { costSign, type Objective, pairedGain } from "../design/objective.js";
+import type { Document } from "../formats/yaml-document.js";
 import type { Effort } from "../locator/fit.js";
 import { streamKey } from "../numeric/random.js";
 import { estimate } from "../numeric/statistics.js";
-import { bestSnr, type Channels, type Profiles } from "./channels.js";
+import { bestSnr, type ChannelsOf, type Profiles } from "./channels.js";
 import type { Evaluation } from "./evaluate.js";
 import type { ConfigurationDetail, ConfigurationResult } from "./results.js";
-import type { Site } from "./site.js";
+import type { SearchSettings } from "./schema.js";
+import type { Users } from "./site-users.js";
 import { averaged, curvesOf, type ScoreSummary, summarise } from "./summaries.js";
-import { type Coverage, VISIBILITIES, type Workshop } from "./trace.js";
+import type { SearchedSkin } from "./sweep.js";
+import { type Coverage, type Reach, REACHES, type Workshop } from "./trace.js";
 
 export interface Configuration {
   readonly name: string;
@@ -20,15 +23,28 @@ export interface Configuration {
   readonly kept?: boolean;
 }
 
-/** A traced site whose channels are ready for any of the profiles in play. */
-export interface Testbed {
-  readonly coverage: Coverage;
-  readonly channelsOf: (profiles: Profiles) => Channels;
+/** What a search needs to know of its users and skins. A traced site's `Coverage` is one. */
+export interface Subject {
+  readonly site: {
+    readonly document: Document<SearchSettings>;
+    readonly users: Pick<Users, "positionsM">;
+    readonly skins: readonly SearchedSkin[];
+  };
+  readonly visibility: readonly Reach[];
+}
+
+/** A subject whose channels are ready for any of the profiles in play. */
+export interface Testbed<Own extends Subject = Coverage> {
+  readonly coverage: Own;
+  readonly channelsOf: ChannelsOf;
   readonly reference?: RankReference;
 }
 
 /** The true positions' ranks, which every chart of a study shares; undefined if the scenario does not use them. */
-export async function rankTruth({ document, users }: Site, { pool }: Workshop): Promise<RankReference | undefined> {
+export async function rankTruth(
+  { document, users }: Subject["site"],
+  { pool }: Workshop,
+): Promise<RankReference | undefined> {
   const { scores, chart, seed } = document.settings;
   if (scores.reference === "features") return undefined;
   return pool.run("rank", {
@@ -37,14 +53,14 @@ export async function rankTruth({ document, users }: Site, { pool }: Workshop): 
   });
 }
 
-export function objectiveOf({ site }: Coverage): Objective {
+export function objectiveOf({ site }: Subject): Objective {
   const { metric, quantile } = site.document.settings.search;
   return { metric, quantile };
 }
 
 /** Charts one configuration on the draw that the labels name. */
 export function evaluate(
-  { coverage, channelsOf, reference }: Testbed,
+  { coverage, channelsOf, reference }: Testbed<Subject>,
   profiles: Profiles,
   { pool, counter }: Workshop,
   effort: Effort,
@@ -69,13 +85,14 @@ export function evaluate(
 
 /** Gains are against the first configuration. */
 export async function validate(
-  testbed: Testbed,
+  testbed: Testbed<Subject>,
   configurations: readonly Configuration[],
   workshop: Workshop,
 ): Promise<{ result: ConfigurationResult; detail: ConfigurationDetail }[]> {
   const { site, visibility } = testbed.coverage;
   const objective = objectiveOf(testbed.coverage);
-  const draws = range(site.document.settings.search.freshDraws);
+  const { search, measurement } = site.document.settings;
+  const draws = range(search.freshDraws);
   const evaluations = await Promise.all(
     configurations.map(({ profiles, kept }) =>
       Promise.all(
@@ -90,7 +107,7 @@ export async function validate(
     own.map((summary) => costSign(objective.metric) * summary.objective);
 
   return configurations.map(({ name, profiles }, i) => {
-    const byVisibility = VISIBILITIES.flatMap((kind) => {
+    const byVisibility = REACHES.flatMap((kind) => {
       const own = evaluations[i].flatMap(
         (evaluation) => summarise(evaluation, objective, (point) => visibility[point] === kind) ?? [],
       );
@@ -113,7 +130,7 @@ export async function validate(
         name,
         evaluations: evaluations[i],
         curves: averaged(evaluations[i].map(curvesOf)),
-        snr: bestSnr(testbed.channelsOf(profiles), site.model.coherent),
+        snr: bestSnr(testbed.channelsOf(profiles), measurement.covariance === "coherent"),
       },
     };
   });
