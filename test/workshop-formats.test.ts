@@ -84,6 +84,7 @@ describe("unit cells", () => {
     ["phase,loss\n0,-0.9\n90,-0.2\n", /cells.csv:2: .* gain/],
     ["phase,loss (%)\n0,9\n90,2\n", /cannot be in percent/],
     ["phase,loss\n0,\n90,1\n", /cells.csv:2: loss is empty/],
+    ["phase,size\n0,1\n90,2 mm\n", /cells.csv:3: size is "2 mm"/],
     ["phase\n90\n", /only one cell/],
     ["phase\n90\n450\n", /same for every cell/],
     [`phase\n${"90\n".repeat(4097)}`, /4097 cells, and the limit is 4096/],

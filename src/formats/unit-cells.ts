@@ -2,7 +2,7 @@
 import { range } from "d3-array";
 import { InputError, quote, type TextFile } from "./input-error.js";
 import { looksLikeRadians, radiansOfTurns } from "./phase-map.js";
-import { checkNumbers, type Column, readTable, type Table, wordsIn } from "./table.js";
+import { type Column, readTable, type Table, wordsIn } from "./table.js";
 
 export interface ListedCell {
   /** From −π to π. */
@@ -160,9 +160,12 @@ class CellTable {
     const { column, unit } = field;
     if (units && unit && !units.includes(unit))
       this.refuse(`${quote(column.title)} cannot be in ${unit}. Give it in one of: ${units.join(", ")}.`);
-    checkNumbers(this.table, column);
     const gap = this.rows.findIndex((row) => !Number.isFinite(column.real[row]) || column.imaginary?.[row]);
-    if (gap >= 0) this.refuse(`${column.title} is empty or no real number. Fill it in, or remove the row.`, gap);
+    if (gap >= 0) {
+      const text = column.texts.get(this.rows[gap]);
+      const found = text ? `${quote(text)}, which is no number` : "empty or no real number";
+      this.refuse(`${column.title} is ${found}. Write it such as -12.5, with any unit in the header.`, gap);
+    }
     return this.rows.map((row) => column.real[row]);
   }
 

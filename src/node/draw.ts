@@ -23,6 +23,7 @@ export const drawTasks = {
     await ready;
     const renderer = new Resvg(svg, {
       fitTo: { mode: "zoom", value: PNG_ZOOM },
+      imageRendering: 1, // An embedded picture keeps its pixels sharp.
       font: { fontBuffers, defaultFontFamily: FONT_FAMILY },
     });
     const image = renderer.render();

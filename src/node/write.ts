@@ -50,7 +50,11 @@ export const TRACE_OUTPUTS: OutputKind = {
   names: ["coverage.csv", "coverage.geojson", "paths.npz", "coverage.svg", "coverage.png"],
 };
 
-function drawAll(figures: readonly Figure[], threads: number | undefined, counter: Counter): Promise<DrawnFigure[]> {
+export function drawAll(
+  figures: readonly Figure[],
+  threads: number | undefined,
+  counter: Counter,
+): Promise<DrawnFigure[]> {
   const source = {
     script: `${import.meta.dirname}/draw-worker.js`,
     loadTasks: async () => (await import("./draw.js")).drawTasks,

@@ -49,7 +49,7 @@ export function figureHtml(figures: readonly DrawnFigure[], name: FigureName): H
 <figcaption><b>${title}.</b> ${caption}</figcaption></figure>`;
 }
 
-function base64(bytes: Uint8Array): string {
+export function base64(bytes: Uint8Array): string {
   // In pieces, since a call takes only so many arguments.
   return btoa(
     range(0, bytes.length, 8192)

@@ -34,7 +34,7 @@ export interface Skin extends Panel {
 }
 
 /** A skin further than this from every wall stands free, and must say where it faces. */
-const ON_WALL_M = 1;
+export const ON_WALL_M = 1;
 const LEAST_GAP_M = 0.01;
 
 function inMetres(document: ScenarioDocument, key: KeyPath, position: Position, surroundings: Surroundings): Vec3 {
