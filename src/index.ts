@@ -13,6 +13,7 @@ export type { Scenario, ScenarioInput } from "./study/schema.js";
 export { buildSite, type FileReader, type Site } from "./study/site.js";
 export type { ScoreSummary } from "./study/summaries.js";
 export { type Coverage, type TraceOptions, traceSite, type Visibility } from "./study/trace.js";
+export { type Variant, variantsOf } from "./study/variants.js";
 export type { Dataset } from "./channel/recording.js";
 export { datasetOf, openDataset } from "./dataset/open.js";
 export type { DataOptions } from "./dataset/options.js";

@@ -7,7 +7,8 @@ import { mapNotes, NO_DIFFRACTION, pointNotes } from "../report/answer.js";
 import { coverageTable } from "../report/tables.js";
 import { counted, percent } from "../report/words.js";
 import { countPoints, traceSite } from "../study/trace.js";
-import { type JobOptions, runJob } from "./job-runner.js";
+import { runJob } from "./job-runner.js";
+import type { JobOptions } from "./job-work.js";
 import { tableText, withProgress, wrapped } from "./terminal.js";
 
 export interface CommandOptions extends JobOptions {

@@ -1,76 +1,48 @@
-// Runs an entry of `JOBS`: whole, as one shard, or as the merge of all shards.
-import { join } from "node:path";
+// Runs an entry of `JOBS`: whole, as one shard, as the merge of all shards, or on Slurm.
+import { join, resolve } from "node:path";
 import { InputError, quote } from "../formats/input-error.js";
-import { diskCache } from "../node/disk-cache.js";
-import { type JobInput, openJobInput } from "../node/job-input.js";
-import { checkOutputFolder, type OutputKind } from "../node/output-folder.js";
+import { openJobInput } from "../node/job-input.js";
+import { checkOutputFolder } from "../node/output-folder.js";
 import { shardFolder, shardStore, storedPlan } from "../node/shard-store.js";
-import { describeRuns, type Ledger, mergingLedger, runShard, type Shard, type UnitStore } from "../study/ledger.js";
-import { readPaths } from "../study/paths-file.js";
-import type { StudyOptions } from "../study/run.js";
-import { buildSite } from "../study/site.js";
-import { type Job, JOBS } from "./jobs.js";
-import { withProgress } from "./terminal.js";
+import { resubmitCommand, type SlurmJob, submitCommand, writeSlurm } from "../node/slurm.js";
+import { describeRuns, mergingLedger, ONE_MACHINE, runShard, type UnitStore } from "../study/ledger.js";
+import { type JobOptions, singleWork, variedWork, type Work } from "./job-work.js";
+import { JOBS } from "./jobs.js";
 
-export interface JobOptions {
-  readonly out: string;
-  readonly threads?: number;
-  readonly seed?: number;
-  readonly quiet?: boolean;
-  readonly cache: boolean;
-  readonly paths?: string;
-  readonly shard?: Shard;
+export interface SlurmOptions extends JobOptions {
+  readonly shards: number;
+  readonly cpus: number;
+  readonly time?: string;
+  readonly memory?: string;
+  readonly partition?: string;
+  readonly account?: string;
+  readonly sbatch?: SlurmJob["directives"];
 }
 
-/** A job whose input has passed every check. */
-interface Prepared {
-  readonly outputs: OutputKind;
-  readonly whyUnsplittable?: string;
-  /** Computes and writes, and gives the text for the terminal. */
-  readonly work: (options: StudyOptions) => Promise<string[]>;
-}
-
-async function prepareOne(job: Job, { document, readFile, pathsFile }: JobInput, out: string): Promise<Prepared> {
-  const site = await buildSite(document, readFile);
-  job.check(site, pathsFile !== undefined);
-  const paths = pathsFile && readPaths(site, pathsFile);
-  return {
-    outputs: job.outputs,
-    whyUnsplittable: job.whyUnsplittable?.(site),
-    async work(options) {
-      const outcome = await job.compute(site, { ...options, paths });
-      await job.write(outcome, out, options);
-      return job.summary(outcome);
-    },
-  };
-}
-
-interface OpenJob {
-  readonly work: (ledger?: Ledger) => Promise<string[]>;
-  readonly openStore: () => UnitStore;
-}
-
-export async function openJob(command: string, scenarioPath: string, options: JobOptions): Promise<OpenJob> {
-  const { out, threads, seed, quiet, cache } = options;
+async function openJob(
+  command: string,
+  scenarioPath: string,
+  options: JobOptions,
+): Promise<Work & { readonly openStore: () => UnitStore }> {
   const job = JOBS.get(command);
   if (!job) {
     const known = [...JOBS.keys()].join(", ");
-    throw new InputError({ file: "the command" }, `${quote(command)} has no shards. These do: ${known}.`);
+    throw new InputError(
+      { file: "the command" },
+      `${quote(command)} cannot be split into shards. Give one of: ${known}.`,
+    );
   }
   const input = await openJobInput(scenarioPath, options.paths);
-  const { outputs, whyUnsplittable, work } = await prepareOne(job, input, out);
-  checkOutputFolder(out, outputs);
+  const work = await (input.document.settings.vary ? variedWork : singleWork)(job, input, options);
+  checkOutputFolder(options.out, work.outputs);
   return {
-    work: (ledger) =>
-      withProgress(!quiet, (onProgress) =>
-        work({ threads, seed, onProgress, ledger, cache: cache ? diskCache() : undefined }),
-      ),
+    ...work,
     openStore() {
-      if (whyUnsplittable) {
+      if (work.whyUnsplittable) {
         const fix = "Run it on one machine, or sweep some values with vary.";
-        throw new InputError({ file: scenarioPath }, `there is nothing to split, as ${whyUnsplittable}. ${fix}`);
+        throw new InputError({ file: scenarioPath }, `there is nothing to split, as ${work.whyUnsplittable}. ${fix}`);
       }
-      return shardStore(out, input.identify(command, seed));
+      return shardStore(options.out, input.identify(command, options.seed));
     },
   };
 }
@@ -80,10 +52,10 @@ function printReport(blocks: readonly string[], out: string): void {
 }
 
 export async function runJob(command: string, scenarioPath: string, options: JobOptions): Promise<void> {
-  const { work, openStore } = await openJob(command, scenarioPath, options);
+  const { perform, openStore } = await openJob(command, scenarioPath, options);
   const { shard, out } = options;
-  if (!shard) return printReport(await work(), out);
-  const { units, computed, recalled } = await runShard(openStore(), shard, work);
+  if (!shard) return printReport(await perform(ONE_MACHINE), out);
+  const { units, computed, recalled } = await runShard(openStore(), shard, perform);
   const tally = `${computed} computed and ${recalled} stored already, of the job's ${units} results`;
   console.log(`Shard ${shard.index}/${shard.count} is finished: ${tally}. Once all are, run skinchart merge.`);
 }
@@ -96,10 +68,32 @@ export async function merge(scenarioPath: string, options: JobOptions): Promise<
     throw new InputError({ file: shardFolder(out) }, `${problem} Check --out, and the shards' own messages.`);
   }
   const { command } = plan.job;
-  const { work, openStore } = await openJob(command, scenarioPath, { ...options, seed: options.seed ?? plan.job.seed });
-  const ledger = mergingLedger(
-    openStore(),
-    (missing, shards) => `Run ${command} again with --shard i/${shards} for i = ${describeRuns(missing)}, then merge.`,
-  );
-  printReport(await work(ledger), out);
+  const { perform, openStore } = await openJob(command, scenarioPath, {
+    ...options,
+    seed: options.seed ?? plan.job.seed,
+  });
+  const ledger = mergingLedger(openStore(), (missing, shards) => {
+    const resubmit = resubmitCommand(out, missing, shards);
+    if (resubmit) return `To finish and merge: ${resubmit}`;
+    const which = missing.length > 1 ? `i/${shards} for each i in ${describeRuns(missing)}` : `${missing[0]}/${shards}`;
+    return `Repeat skinchart ${command} with --shard ${which}, then merge again.`;
+  });
+  printReport(await perform(ledger), out);
+}
+
+export async function slurm(command: string, scenarioPath: string, options: SlurmOptions): Promise<void> {
+  const { out, seed, paths, cache, shards, cpus, time, memory, partition, account, sbatch = [] } = options;
+  // Whatever a shard would refuse is refused now, and not after a wait in the queue.
+  (await openJob(command, scenarioPath, options)).openStore();
+  const words = [
+    [resolve(scenarioPath), "--out", resolve(out)],
+    seed === undefined ? [] : ["--seed", String(seed)],
+    paths === undefined ? [] : ["--paths", resolve(paths)],
+    cache ? [] : ["--no-cache"],
+  ].flat();
+  const resources = Object.entries({ "cpus-per-task": String(cpus), time, mem: memory, partition, account });
+  const directives = [...resources.filter(([, value]) => value !== undefined), ...sbatch];
+  const program = [process.execPath, join(import.meta.dirname, "main.js")];
+  writeSlurm({ program, command, words, shards, directives }, out);
+  console.log(`Scripts: ${join(out, "slurm")}\n\nNext: ${submitCommand(out)}`);
 }

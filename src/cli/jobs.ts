@@ -6,14 +6,15 @@ import { summaryTable } from "../report/tables.js";
 import { useSections } from "../report/use-sections.js";
 import { checkFeasible } from "../study/feasibility.js";
 import type { WorkOptions } from "../study/progress.js";
-import type { ConfigurationResult, Study } from "../study/results.js";
+import type { Study } from "../study/results.js";
 import { runStudy, type StudyOptions } from "../study/run.js";
 import type { Site } from "../study/site.js";
+import type { ScoredResults } from "../study/variant-results.js";
 import { tableText, wrapped } from "./terminal.js";
 
 /** A sweep keeps only `results`, which must be plain data. */
-export interface Outcome {
-  readonly results: { readonly configurations: readonly ConfigurationResult[] };
+interface Outcome {
+  readonly results: ScoredResults;
 }
 
 export interface Job<Own extends Outcome = Outcome> {

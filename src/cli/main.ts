@@ -7,18 +7,12 @@ import type { DataOptions } from "../dataset/options.js";
 import { parseDecimal } from "../formats/decimal.js";
 import { METHODS, WEIGHTINGS } from "../locator/names.js";
 import type * as Charting from "./charting.js";
-import { defineMerge, shardOption } from "./cluster-options.js";
+import { defineMerge, defineSlurm, shardOption } from "./cluster-options.js";
 import type * as Commands from "./commands.js";
 import { addDataOptions } from "./data-options.js";
+import { wholeNumber } from "./whole-number.js";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
-}
 
 function decimal(example: string, isValid: (value: number) => boolean): (text: string) => number {
   return (text) => {
@@ -116,6 +110,7 @@ Writes:
   points.csv     each point's chart position and scores; on a map, also as GeoJSON
   locator.npz    for skinchart locate
   results.json   every configuration's scores, and the whole sweep
+  sweep.csv      with vary in the scenario: the scores of each combination of values
 
 Example:
   skinchart run examples/district/paper.yaml --out out/district`,
@@ -129,6 +124,8 @@ defineMerge(
     ...NO_CACHE,
   ),
 );
+
+defineSlurm(program.command("slurm").option(...NO_CACHE));
 
 command(
   "trace",

@@ -123,7 +123,8 @@ function suggest(key: string, known: readonly string[]): string {
   return isClose ? `Did you mean ${nearest}?` : `The keys here are: ${known.join(", ")}.`;
 }
 
-function plain(name: string): string {
+/** Keys and words match whatever their case, dashes and underscores. */
+export function plain(name: string): string {
   return name.trim().toLowerCase().replaceAll(/[_-]/g, "");
 }
 

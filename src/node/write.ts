@@ -64,7 +64,7 @@ export function drawAll(
   );
 }
 
-function figureFiles(figures: readonly DrawnFigure[], prefix: string): [string, string | Uint8Array][] {
+export function figureFiles(figures: readonly DrawnFigure[], prefix: string): [string, string | Uint8Array][] {
   return figures.flatMap(({ name, svg, png }): [string, string | Uint8Array][] => [
     [`${prefix}${name}.svg`, svg],
     [`${prefix}${name}.png`, png],

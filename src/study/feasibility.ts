@@ -29,6 +29,8 @@ function checkNothingToTrace(document: ScenarioDocument): void {
 }
 
 export function checkFeasible(site: Site, importedPaths: boolean = false): void {
+  if (site.document.settings.vary)
+    refuse(site.document, ["vary"], "but a study is of one scenario. Run each of variantsOf(scenario).");
   if (importedPaths) checkNothingToTrace(site.document);
   const { document, stations } = site;
   const { users, walks } = document.settings;

@@ -22,7 +22,11 @@ export const LIMITS = {
   affinities: 2 ** 25,
   /** How far a station, skin or user may lie from the buildings. */
   distanceFromSceneM: 10_000,
+  /** Combinations of `vary`. */
+  variants: 2000,
   shards: 10_000,
+  /** The highest index that Slurm's default MaxArraySize of 1001 allows. */
+  slurmShards: 1000,
   walkSamples: 50_000,
   /** Of all walks together, and of one survey's route. */
   walkedM: 100_000,

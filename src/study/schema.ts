@@ -5,6 +5,7 @@ import { METRICS } from "../chart/scores.js";
 import { COVARIANCE_VIEWS, METHODS, WEIGHTINGS } from "../locator/names.js";
 import { LIMITS } from "./limits.js";
 import { between, count, positive } from "./schema-numbers.js";
+import { vary } from "./schema-vary.js";
 import { walks, world } from "./schema-world.js";
 
 const point = z.tuple([z.number(), z.number(), z.number()]);
@@ -305,6 +306,7 @@ export const scenarioSchema = z
     search: search.prefault({}),
     walks: walks.optional(),
     world: world.optional(),
+    vary: vary.optional(),
     seed: count(0, 2 ** 32 - 1)
       .default(1)
       .describe("Fixes every random draw."),
