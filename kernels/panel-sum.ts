@@ -125,14 +125,17 @@ export function splitIntoModes(
   return modes;
 }
 
-/** Each mode's shape times the rows' phasors, as sheets. */
-function weighRows(shapes: usize, modes: i32, rowPhasors: usize): usize {
+/** Each mode's shape times the meta-atoms' complex weights [columns, rows], as sheets. */
+export function weighAtoms(shapes: usize, modes: i32, weights: usize): usize {
   const sheets = allocateZeros(modes * sheetBytes());
   for (let mode = 0; mode < modes; mode++) {
     const sheet = sheets + mode * sheetBytes();
     for (let column = 0; column < columns; column++) {
       for (let row = 0; row < rows; row++) {
-        const value = product(vectorAt(rowPhasors, row), vectorAt(shapes, (mode * columns + column) * rows + row));
+        const value = product(
+          vectorAt(weights, column * rows + row),
+          vectorAt(shapes, (mode * columns + column) * rows + row),
+        );
         setF32(sheet, sheetIndex(column, row), f32(real(value)));
         setF32(sheet, sheetIndex(column, row) + 4, f32(imaginary(value)));
       }
@@ -169,7 +172,7 @@ function sumRows(out: usize, wave: usize, sheets: usize, modes: i32): void {
 }
 
 /**
- * out [profiles, paths, antennas] (complex f32) for profiles that share `rowPhasors` and differ in `columnPhasors`
+ * out [profiles, paths, antennas] (complex f32) for profiles that share `sheets` and differ in `columnPhasors`
  * [profiles, columns]. A path is a wave and two complex gains, one for each polarisation; `weights`
  * is [modes, antennas, polarisation].
  */
@@ -179,15 +182,13 @@ export function sumOverPanel(
   gains: usize,
   paths: i32,
   weights: usize,
-  shapes: usize,
+  sheets: usize,
   modes: i32,
   antennas: i32,
-  rowPhasors: usize,
   columnPhasors: usize,
   profiles: i32,
 ): void {
   const mark = arenaTop();
-  const sheets = weighRows(shapes, modes, rowPhasors);
   const wave = allocate(sheetBytes());
   const columnSums = allocate(roundUp(columns, 4) * modes * 16);
   const amplitudes = allocate(profiles * modes * 16);

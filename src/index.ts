@@ -26,3 +26,5 @@ export { locate, type LocateOptions, type Locations, readingFor } from "./study/
 export { type Links, openLinks } from "./study/links.js";
 export type { LinksInput } from "./study/links-schema.js";
 export { type LinkResults, type LinkStudy, searchLinks, type SearchOptions } from "./study/search-links.js";
+export type { DesignResults, DesignStudy } from "./study/design-results.js";
+export { type DesignOptions, designSkins } from "./study/design.js";

@@ -28,7 +28,7 @@ describe("skinchart run", () => {
       0,
       expect.stringMatching(/90th-percentile error[^]*Best codewords[^]*report\.html/),
     ]);
-    expect(run.stderr).toContain("Searching codebooks");
+    expect(run.stderr).toContain("Searching");
     const results = JSON.parse(text(folder, "a/results.json"));
     expect(Object.keys(results.timingsS)).toEqual(
       expect.arrayContaining(["trace", "channels", "search", "validate", "report"]),

@@ -18,6 +18,10 @@ export interface LinkModel {
   readonly wavelengthM: number;
   /** Transmitted power over the noise power at one antenna. */
   readonly transmitSnr: number;
+  /** The bandwidth over the carrier. Default: 0. */
+  readonly bandShare?: number;
+  /** A path through a skin is left out if even a perfect beam would give the whole array less than this. */
+  readonly negligibleSnr?: number;
   readonly handset: Handset;
   /** Whether each link is divided by the root of its number of paths, as in Eq. (5). */
   readonly normalisePaths: boolean;

@@ -2,6 +2,7 @@
 import { deviation, extent, mean, min, range, sum } from "d3-array";
 import { asVectors, type Spectra, spectraOf, valuesOf } from "../channel/spectra.js";
 import { quantiles } from "../numeric/statistics.js";
+import { chooseBeams } from "./beams.js";
 
 /** Powers, in the covariances' own unit. */
 export interface PowerLevels {
@@ -17,6 +18,8 @@ export interface PowerLevels {
   readonly span: readonly [number, number];
   /** Unit vectors, as (re, im), from which nearly every sample is heard: such as a fixed reflector's or an interferer's. */
   readonly fixedDirections: readonly (readonly number[])[];
+  /** The same form, towards where weak samples are heard from. There are none without noise. */
+  readonly beams: readonly (readonly number[])[];
 }
 
 /** For each column of a table of features. */
@@ -42,15 +45,21 @@ export function powerLevelsOf(spectra: Spectra, floor?: number): PowerLevels {
   const powers = samples.map((values) => sum(values));
   const [weak, usual] = powers.some(Boolean) ? quantiles(powers.filter(Boolean), [0.02, 0.5]) : [1, 1];
   const noise = diagonal > 0 ? { power: diagonal, edge: diagonal } : noiseOf(samples, antennas);
+  const sampled = noise && noise.edge > noise.power * (1 + 1e-6);
   const added = floor ?? noise?.power ?? DYNAMIC_RANGE * usual;
   const levels = {
     noiseEdge: noise?.edge ?? 0,
-    faintest: noise && noise.edge > noise.power * (1 + 1e-6) ? noise.edge - noise.power : DYNAMIC_RANGE * weak,
+    faintest: sampled ? noise.edge - noise.power : DYNAMIC_RANGE * weak,
     floor: added,
     unit: diagonal + added || (noise?.power ?? usual),
     span: extent(powers, (power) => power + antennas * diagonal) as [number, number],
   };
-  return { ...levels, fixedDirections: fixedDirectionsOf(spectra, aboveNoise(spectra, levels)) };
+  const excess = aboveNoise(spectra, levels);
+  return {
+    ...levels,
+    fixedDirections: fixedDirectionsOf(spectra, excess),
+    beams: sampled ? chooseBeams(spectra, excess) : [],
+  };
 }
 
 /** Each eigenvalue's excess over the noise, in units of the faintest power that counts. */

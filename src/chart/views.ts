@@ -4,6 +4,7 @@ import { sampleCount } from "../channel/batches.js";
 import { type DelayWindow, delayWindowOf, hasDelays, windowLength } from "../channel/delay-window.js";
 import type { Batch, Signal } from "../channel/recording.js";
 import { asVectors, matrixLength, type Spectra, spectraOf } from "../channel/spectra.js";
+import { beamLevels, MOST_BEAMS } from "./beams.js";
 import * as fromCovariance from "./covariance-views.js";
 import { angleDelay, angleDelayLength, delayProfile, onCircle } from "./delay-views.js";
 import { type Features, joinColumns } from "./features.js";
@@ -104,6 +105,10 @@ const VIEWS = {
   eigenvalues: ofCovariances(fromCovariance.eigenvalues, () => fromCovariance.LEADING_EIGENVALUES),
   magnitudes: ofCovariances(fromCovariance.magnitudes, (antennas) => antennas),
   "log-magnitudes": ofCovariances(fromCovariance.logMagnitudes, (antennas) => antennas),
+  beams: {
+    lengthOf: (_signals, _index, levels) => ("beams" in levels && levels.beams.length > 0 ? MOST_BEAMS : 0),
+    of: (samples, index, levels) => beamLevels(spectra(samples, index), levels as PowerLevels),
+  },
   nulled: nulled(fromCovariance.noiseAware),
   "nulled-shape": nulled(fromCovariance.shape),
   "nulled-amplitudes": nulled(fromCovariance.amplitudes),

@@ -20,6 +20,10 @@ export function run(scenarioPath: string, options: CommandOptions): Promise<void
   return runJob("run", scenarioPath, options);
 }
 
+export function design(scenarioPath: string, options: CommandOptions): Promise<void> {
+  return runJob("design", scenarioPath, options);
+}
+
 export async function trace(scenarioPath: string, { out, threads, quiet, cache }: CommandOptions): Promise<void> {
   const site = await loadSite(scenarioPath);
   checkOutputFolder(out, TRACE_OUTPUTS);

@@ -1,9 +1,14 @@
 // The commands that can be split into shards, merged, swept and sent to Slurm. Each is one entry of `JOBS`.
 import type { OutputKind } from "../node/output-folder.js";
+import { DESIGN_OUTPUTS, writeDesign } from "../node/write-design.js";
 import { STUDY_OUTPUTS, writeStudy } from "../node/write.js";
 import { answerOf, mapNotes, pointNotes } from "../report/answer.js";
-import { summaryTable } from "../report/tables.js";
+import { designNotes } from "../report/design-sections.js";
+import { skinTable, summaryTable } from "../report/tables.js";
 import { useSections } from "../report/use-sections.js";
+import { checkDesignable } from "../study/design-checks.js";
+import type { DesignStudy } from "../study/design-results.js";
+import { designSkins } from "../study/design.js";
 import { checkFeasible } from "../study/feasibility.js";
 import type { WorkOptions } from "../study/progress.js";
 import type { Study } from "../study/results.js";
@@ -47,4 +52,18 @@ const run: Job<Study> = {
   },
 };
 
-export const JOBS: ReadonlyMap<string, Job> = new Map<string, Job>([["run", run]]);
+const design: Job<DesignStudy> = {
+  outputs: DESIGN_OUTPUTS,
+  check: checkDesignable,
+  compute: designSkins,
+  write: writeDesign,
+  summary(study) {
+    const [answer, ...rest] = run.summary(study);
+    return [answer, wrapped(designNotes(study.results)), tableText(skinTable(study)), ...rest];
+  },
+};
+
+export const JOBS: ReadonlyMap<string, Job> = new Map<string, Job>([
+  ["run", run],
+  ["design", design],
+]);

@@ -73,7 +73,7 @@ function command(name: keyof typeof Commands, summary: string, input: "<map>" | 
     name === "exportScene" ? "export" : name,
     summary,
     isMap ? ["<scenario>", "the YAML file to write"] : FOLDER,
-    name === "run" ? "replaces the scenario's seed" : NO_DRAWS,
+    name === "run" || name === "design" ? "replaces the scenario's seed" : NO_DRAWS,
   )
     .argument(input, isMap ? "OpenStreetMap, GeoJSON, Mitsuba XML, OBJ, PLY or glTF" : "the scenario's YAML file")
     .addHelpText("after", help)
@@ -116,6 +116,23 @@ Example:
   skinchart run examples/district/paper.yaml --out out/district`,
 )
   .option("--paths <file>", "a paths.npz to use in place of tracing, such as the Sionna bridge writes")
+  .option(...NO_CACHE)
+  .addOption(shardOption());
+
+command(
+  "design",
+  "choose where the skins go and what to print on them, and say whether they are worth it",
+  "<scenario>",
+  `
+The scenario's design key sets the budget, as in design: { skins: 2, sizeM: 0.15 }.
+
+Writes what run does, and:
+  designed.yaml  the scenario with the chosen skins, for skinchart run
+  skins/         each skin's phase map and mounting sheet; with a table of unit cells, DXF and Gerber
+
+Example:
+  skinchart design examples/district/design.yaml --out out/design`,
+)
   .option(...NO_CACHE)
   .addOption(shardOption());
 

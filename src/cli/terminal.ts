@@ -6,9 +6,12 @@ import type { Progress, Stage } from "../study/progress.js";
 const STAGE_LABELS: Readonly<Record<Stage, string>> = {
   trace: "Tracing paths",
   channels: "Building channels",
-  search: "Searching codebooks",
+  search: "Searching",
   validate: "Scoring fresh draws",
   realistic: "Scoring real physics",
+  sites: "Screening sites",
+  rivals: "Finding rivals",
+  compare: "Comparing",
   features: "Reading samples",
   chart: "Charting",
   scores: "Scoring",

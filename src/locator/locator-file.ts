@@ -1,6 +1,7 @@
 // locator.npz. docs/outputs.md describes it.
 import { z } from "zod";
 import { SIGNAL_KINDS } from "../channel/recording.js";
+import { MOST_BEAMS } from "../chart/beams.js";
 import type { Features } from "../chart/features.js";
 import { VIEW_NAMES, viewLength } from "../chart/views.js";
 import { type BinaryFile, InputError } from "../formats/input-error.js";
@@ -18,6 +19,7 @@ const powerLevels = z.object({
   unit: z.number().positive(),
   span: z.tuple([z.number(), z.number()]),
   fixedDirections: z.array(numbers),
+  beams: z.array(numbers).max(MOST_BEAMS),
 });
 const columnLevels = z.object({ means: numbers, spreads: numbers, least: z.number().positive().optional() });
 
@@ -77,7 +79,7 @@ export function readLocator(file: BinaryFile): Locator {
     if (!own) return false;
     return "means" in own
       ? kind === "features" && own.means.length === width && own.spreads.length === width
-      : kind !== "features" && own.fixedDirections.every(({ length }) => length === 2 * width);
+      : kind !== "features" && [...own.fixedDirections, ...own.beams].every(({ length }) => length === 2 * width);
   });
   if (!fitting || levels.length !== signals.length || manifest.views.some(({ signal = 0 }) => signal >= signals.length))
     damaged("manifest");

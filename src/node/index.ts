@@ -11,3 +11,4 @@ export {
   writeStarter,
   writeStudy,
 } from "./write.js";
+export { writeDesign } from "./write-design.js";

@@ -76,11 +76,11 @@ interface Folder<Results> {
   readonly results: Results;
   readonly locator: Locator;
   readonly figures: readonly Figure[];
-  readonly tables: Iterable<[string, string]>;
+  readonly tables: Iterable<readonly [string, string | Uint8Array]>;
   readonly page: (results: Results, figures: readonly DrawnFigure[]) => string;
 }
 
-async function writeFolder<Results extends { readonly timingsS: object }>(
+export async function writeFolder<Results extends { readonly timingsS: object }>(
   folder: string,
   kind: OutputKind,
   content: Folder<Results>,

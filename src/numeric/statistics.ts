@@ -1,4 +1,4 @@
-import { deviation, mean, quantileSorted } from "d3-array";
+import { deviation, mean, quantileSorted, range, sort, sum } from "d3-array";
 
 /** Quantiles by linear interpolation, as NumPy's default. */
 export function quantiles(values: ArrayLike<number>, shares: readonly number[]): number[] {
@@ -27,4 +27,14 @@ export function estimate(draws: readonly number[]): Estimate {
 function studentQuantile975(freedom: number): number {
   const table = [12.706, 4.303, 3.182, 2.776, 2.571];
   return table[freedom - 1] ?? 1.95996 + 2.3723 / freedom + 2.8225 / freedom ** 2 + 2.5558 / freedom ** 3;
+}
+
+/** The least value at or below which this share of the weight lies. NaN values, and their weights, are passed over. */
+export function weightedQuantile(values: Float64Array, weights: Float64Array, share: number): number {
+  const counted = sort(
+    range(values.length).filter((i) => weights[i] > 0 && !Number.isNaN(values[i])),
+    (i) => values[i],
+  );
+  let left = share * sum(counted, (i) => weights[i]);
+  return values[counted.find((i) => (left -= weights[i]) <= 0) ?? counted.at(-1)!];
 }

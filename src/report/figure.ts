@@ -25,7 +25,8 @@ export const STUDY_FIGURES = [
   "world",
 ] as const;
 
-export type FigureName = (typeof STUDY_FIGURES)[number] | "coverage" | "sweep" | `skin-${number}-${"phases" | "plan"}`;
+export type FigureName =
+  (typeof STUDY_FIGURES)[number] | "coverage" | "sweep" | "ladder" | "reach" | `skin-${number}-${"phases" | "plan"}`;
 
 export interface DrawnFigure extends Omit<Figure, "spec"> {
   readonly svg: string;

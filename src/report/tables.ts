@@ -73,6 +73,11 @@ export function percentileTable({ details }: SearchStudy, winner: string): Table
 
 export const SLOPE_HEADER = ["Slope right, up", "Phase step right, up"];
 
+function profileText({ horizontal, vertical, pattern }: Slope & { readonly pattern?: string }): string {
+  const slope = `slope ${fixed(horizontal, 3)}, ${fixed(vertical, 3)}`;
+  return !pattern ? slope : horizontal === 0 && vertical === 0 ? pattern : `${slope} with ${pattern}`;
+}
+
 export function slopeCells({ horizontal, vertical }: Slope, { spacingWavelengths }: Grid): string[] {
   return [
     [horizontal, vertical].map((sine) => fixed(sine, 3)).join(", "),
@@ -83,6 +88,7 @@ export function slopeCells({ horizontal, vertical }: Slope, { spacingWavelengths
 /** Where each skin goes, and the ramp to print on it. */
 export function skinTable({ results, coverage: { site } }: Study): Table {
   const { profiles } = winnerOf(results)!;
+  const ramps = profiles.every((own) => !own!.pattern);
   const rows = site.skins.map((panel, skin) => {
     const { positionM, frame, columns, rows: atomRows, spacingWavelengths } = panel;
     const sides = [columns, atomRows].map((count) =>
@@ -93,11 +99,11 @@ export function skinTable({ results, coverage: { site } }: Study): Table {
       positionM.map((value) => fixed(value, 2)).join(", "),
       `${fixed(degrees(azimuthOf(frame.normal)), 1)}°`,
       sides.join(" × "),
-      ...slopeCells(profiles[skin]!, panel),
+      ...(ramps ? slopeCells(profiles[skin]!, panel) : [profileText(profiles[skin]!)]),
     ];
   });
   return {
-    header: ["Skin", "Position (m)", "Faces", "Size (cm)", ...SLOPE_HEADER],
+    header: ["Skin", "Position (m)", "Faces", "Size (cm)", ...(ramps ? SLOPE_HEADER : ["Phases"])],
     rows,
     textColumns: 1,
   };

@@ -29,6 +29,11 @@ const CONFIGURATION_LABELS: Readonly<Record<string, string>> = {
   specular: "Specular",
   best: "Best codewords",
   designed: "Designed",
+  existing: "Skins in place",
+  random: "Random phases",
+  codebook: "The paper's codebook",
+  reconfigurable: "Reconfigurable",
+  "extra-station": "One more station",
   chart: "Chart",
   knn: "3 nearest anchors",
   smoothed: "Smoothed chart",
@@ -47,6 +52,10 @@ export function fixed(value: number, decimals: number): string {
 /** To a decimetre, and finer below a metre. */
 export function metres(valueM: number): string {
   return fixed(valueM, valueM !== 0 && Math.abs(valueM) < 0.1 ? 3 : Math.abs(valueM) < 1 ? 2 : 1);
+}
+
+export function centimetres(valueM: number): string {
+  return `${Number((100 * valueM).toFixed(1))} cm`;
 }
 
 export function errorText({ p50, p90 }: ErrorSummary): string {

@@ -5,6 +5,7 @@ import { writePhaseMap } from "../formats/phase-map.js";
 import type { Print, Process } from "../skin/build.js";
 import type { Panel } from "../skin/panel.js";
 import { artworkOf, checkPatchesFit } from "../skin/patches.js";
+import { phaseMapName } from "../study/design-site.js";
 import { LIMITS } from "../study/limits.js";
 import type { Site } from "../study/site.js";
 import type { DrawnFigure, Figure } from "./figure.js";
@@ -37,10 +38,6 @@ const ENDINGS = ["-phases.csv", "-phases.svg", "-phases.png", "-mounting.html", 
 /** Skins count from 1. */
 function nameOf(number: number, ending: string): string {
   return `skins/skin-${number}${ending}`;
-}
-
-export function phaseMapName(number: number): string {
-  return nameOf(number, "-phases.csv");
 }
 
 /** Every name that a workshop may write. */

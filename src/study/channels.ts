@@ -1,17 +1,17 @@
 import { greatest, range } from "d3-array";
-import { frontPaths } from "../channel/cascade.js";
+import { frontPaths, type SkinLink } from "../channel/cascade.js";
 import { combineLinks, meanSnr, packVectors, type PathVectors, vectorsOf } from "../channel/path-vectors.js";
 import { type Vec3, vec3At } from "../numeric/vec3.js";
 import { evenRanges } from "../parallel/pool.js";
 import { pathPower, sliceTargets } from "../propagation/path-table.js";
 import type { Panel } from "../skin/panel.js";
-import type { Slope } from "../skin/profile.js";
+import type { Profile } from "../skin/profile.js";
 import type { SitePaths } from "./paths-file.js";
 import type { Site } from "./site.js";
 import type { Workshop } from "./trace.js";
 
 /** A profile for each skin; null leaves that skin out. */
-export type Profiles = readonly (Slope | null)[];
+export type Profiles = readonly (Profile | null)[];
 
 /** For each station, the direct link and the one through each skin that is there. */
 export type Channels = readonly (readonly PathVectors[])[];
@@ -20,18 +20,27 @@ export type ChannelsOf = (profiles: Profiles) => Channels;
 
 /** What channels are made from, whether the paths were traced or listed. */
 interface Linked {
-  readonly site: Pick<Site, "stations" | "model"> & {
-    readonly skins: readonly Panel[];
-    readonly users: Pick<Site["users"], "positionsM">;
-  };
+  readonly site: Pick<Site, "stations" | "model"> &
+    Partial<Pick<Site, "process">> & {
+      readonly skins: readonly Panel[];
+      readonly users: Pick<Site["users"], "positionsM">;
+    };
   readonly paths: SitePaths;
+}
+
+interface ChannelOptions {
+  /** Where each skin really is. Default: as traced. */
+  readonly mounted?: (link: SkinLink, skin: number) => SkinLink;
+  /** Each station's direct link, if it is at hand. */
+  readonly direct?: readonly PathVectors[];
 }
 
 /** Works out each skin's response once for each of its `slopes`; any choice among them is then a look-up. */
 export async function prepareChannels(
   { site, paths }: Linked,
-  slopes: readonly (readonly Slope[])[],
+  slopes: readonly (readonly Profile[])[],
   { pool, counter }: Workshop,
+  { mounted = (link) => link, direct: known }: ChannelOptions = {},
 ): Promise<ChannelsOf> {
   const { stations, skins, model } = site;
   const shares = evenRanges(
@@ -41,7 +50,8 @@ export async function prepareChannels(
   const throughSkin = async (skin: number, index: number): Promise<PathVectors[]> => {
     const { toUsers, toStations } = paths.skins[skin];
     const fixedLeg = {
-      panel: skins[skin],
+      panel: { ...skins[skin], codebook: undefined },
+      process: site.process,
       station: stations[index],
       toStation: sliceTargets(toStations, index, index + 1),
     };
@@ -49,8 +59,8 @@ export async function prepareChannels(
       shares.map((share) =>
         counter.track(
           pool.run("cascade", {
-            link: { ...fixedLeg, toUsers: sliceTargets(toUsers, ...share) },
-            slopes: slopes[skin],
+            link: mounted({ ...fixedLeg, toUsers: sliceTargets(toUsers, ...share) }, skin),
+            profiles: slopes[skin],
             model,
           }),
         ),
@@ -62,7 +72,7 @@ export async function prepareChannels(
     stations.map((station, index) =>
       Promise.all([
         Promise.all(skins.map((_, skin) => throughSkin(skin, index))),
-        counter.track(pool.run("direct", { station, paths: paths.stations[index], model })),
+        known?.[index] ?? counter.track(pool.run("direct", { station, paths: paths.stations[index], model })),
       ]),
     ),
   );
@@ -72,7 +82,7 @@ export async function prepareChannels(
 /** From each station's links: those through each skin with each of its `slopes`, and the direct one. */
 export function channelsFrom(
   byStation: readonly (readonly [throughSkins: PathVectors[][], direct: PathVectors])[],
-  slopes: readonly (readonly Slope[])[],
+  slopes: readonly (readonly Profile[])[],
 ): ChannelsOf {
   return (profiles) =>
     byStation.map(([throughSkins, direct]) => [

@@ -9,6 +9,8 @@ export const LIMITS = {
   features: 65_536,
   /** Meta-atoms of a skin times the antennas of a station. */
   skinCouplings: 2 ** 24,
+  /** Meta-atoms across a designed skin. */
+  designedColumns: 500,
   depth: 6,
   depthWithDiffraction: 4,
   faces: 500_000,

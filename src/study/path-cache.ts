@@ -55,3 +55,15 @@ export async function recallTable(cache: PathCache, key: string, targets: number
   if (!body || new TextDecoder().decode(entry!.subarray(body.length)) !== (await sealOf(key, body))) return undefined;
   return tableOf(readNpz({ name: "cache", bytes: body }), "paths", targets);
 }
+
+/** A cache that forgets nothing while it lives, in front of one that may. */
+export function withMemory(behind: PathCache | undefined): PathCache {
+  const entries = new Map<string, Uint8Array>();
+  return {
+    get: async (key) => entries.get(key) ?? behind?.get(key),
+    async set(key, bytes) {
+      entries.set(key, bytes);
+      await behind?.set(key, bytes);
+    },
+  };
+}

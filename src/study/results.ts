@@ -8,7 +8,6 @@ import type { Method } from "../locator/settings.js";
 import type { Estimate } from "../numeric/statistics.js";
 import type { SceneSummary } from "../scene/surroundings.js";
 import type { Slope } from "../skin/profile.js";
-import type { Profiles } from "./channels.js";
 import type { Evaluation } from "./evaluate.js";
 import type { Scenario, SearchSettings } from "./schema.js";
 import type { Curves, ScoreSummary } from "./summaries.js";
@@ -25,7 +24,8 @@ export const REALISTIC = "-realistic";
 export interface ConfigurationResult extends ScoreSummary {
   /** `none`, `specular`, `best` or `designed`, and `skin-1`, `skin-2`, … for each skin on its own. */
   readonly name: string;
-  readonly profiles: Profiles;
+  /** `pattern` names what is printed on top of the slope. */
+  readonly profiles: readonly ((Slope & { readonly pattern?: string }) | null)[];
   readonly spread: { readonly objective: Estimate; readonly p90M: Estimate };
   /** The fall in cost against `none`, paired by draw. */
   readonly gain?: Gain;

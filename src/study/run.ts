@@ -1,6 +1,7 @@
 import { feedDirection, prepareChannels } from "./channels.js";
 import { checkFeasible } from "./feasibility.js";
 import type { Ledger } from "./ledger.js";
+import { mountingOf } from "./mounting.js";
 import type { SitePaths } from "./paths-file.js";
 import { Stages } from "./progress.js";
 import { type Assumptions, REALISTIC, RESULTS_VERSION, type Study } from "./results.js";
@@ -22,6 +23,8 @@ export interface StudyOptions extends TraceOptions {
   readonly paths?: SitePaths;
   /** Splits the search among shards, or merges them. Default: all of it runs here. */
   readonly ledger?: Ledger;
+  /** Whether each skin is also scored on its own. Default: true. */
+  readonly singles?: boolean;
 }
 
 /** The paper's study: trace, search the codebooks on one draw, and report on fresh ones. */
@@ -39,10 +42,15 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
     const [channelsOf, reference] = await stage("channels", (workshop) =>
       Promise.all([prepareChannels(coverage, slopesInPlay(skins), workshop), rankTruth(site, workshop)]),
     );
-    const testbed = { coverage, channelsOf, reference };
+    const testbed = {
+      coverage,
+      channelsOf,
+      reference,
+      mountedFor: mountingOf(coverage, channelsOf(skins.map(() => null)).flat()),
+    };
     const feeds = skins.map((_, skin) => feedDirection(coverage, skin));
     const aimed = skins.map((skin, index) => withBeams(skin, feeds[index]));
-    const { compared, results, ...study } = await searchSkins(testbed, aimed, stage, options.ledger);
+    const { compared, results, ...study } = await searchSkins(testbed, aimed, stage, options.ledger, options.singles);
     const rescored = isIdealised(site)
       ? await stage("realistic", (workshop) => rescore(testbed, compared, workshop))
       : [];
@@ -87,7 +95,12 @@ async function rescore(
     measurement: REAL_PHYSICS.measurement,
   });
   const coverage = propagation.diffraction ? { ...traced, site } : coverageOf(site, await traceLinks(site, workshop));
-  const testbed = { coverage, reference, channelsOf: await channelsFor(coverage, configurations, workshop) };
+  const testbed = {
+    coverage,
+    reference,
+    mountedFor: mountingOf(coverage),
+    channelsOf: await channelsFor(coverage, configurations, workshop),
+  };
   return validate(
     testbed,
     configurations.map(({ name, profiles }) => ({ name: name + REALISTIC, profiles })),

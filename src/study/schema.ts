@@ -4,7 +4,8 @@ import { PATTERN_NAMES, type Polarisation, SLANTS_RAD } from "../channel/station
 import { METRICS } from "../chart/scores.js";
 import { COVARIANCE_VIEWS, METHODS, WEIGHTINGS } from "../locator/names.js";
 import { LIMITS } from "./limits.js";
-import { between, count, positive } from "./schema-numbers.js";
+import { build, design } from "./schema-design.js";
+import { area, between, count, positive } from "./schema-numbers.js";
 import { vary } from "./schema-vary.js";
 import { walks, world } from "./schema-world.js";
 
@@ -73,11 +74,7 @@ const station = z.strictObject({
 });
 
 const users = z.strictObject({
-  area: z
-    .tuple([z.number(), z.number(), z.number(), z.number()])
-    .refine(([west, south, east, north]) => west < east && south < north, "it encloses nothing")
-    .optional()
-    .describe("Give [west, south, east, north] in metres. By default, the buildings' extent."),
+  area: area.optional().describe("Give [west, south, east, north] in metres. By default, the buildings' extent."),
   count: count(1, LIMITS.points).default(3200).describe("How many points to spread over the open ground."),
   heightM: positive(1000).default(1.5).describe("The users' height above the ground, in metres."),
   antennas: count(1, 16).default(1).describe("A user's antennas, in a level row half a wavelength apart."),
@@ -108,7 +105,17 @@ const profile = z
     vertical: sine.optional().describe("The shift in sine upwards."),
     from: direction.optional(),
     to: direction.optional(),
+    spread: slope.optional().describe("How much the slope grows from one edge to the other, which fans the beam out."),
+    focus: z.boolean().optional().describe("Whether it focuses the wave from one position on the other."),
+    subPanels: z
+      .array(slope.extend({ spread: slope.prefault({}) }))
+      .min(1)
+      .optional()
+      .describe("Strips side by side, from the left, each with its own slope and spread."),
+    file: z.string().min(1).optional().describe("A CSV file with each meta-atom's phase, such as design writes."),
   })
+  .refine((own) => !(own.file ?? own.subPanels) || Object.keys(own).length === 1, "file and subPanels stand alone")
+  .refine(({ focus, from }) => !focus || from, "focus needs from and to")
   .refine(({ from, to }) => !from === !to, "from and to go together")
   .refine(
     ({ from, horizontal, vertical }) => !from || (horizontal ?? vertical) === undefined,
@@ -136,7 +143,9 @@ const skin = z.strictObject({
   profile: z
     .union([z.literal("specular"), profile])
     .optional()
-    .describe("Fixes the phases: specular, { horizontal, vertical } or { from, to }. By default they are searched."),
+    .describe(
+      "Fixes the phases: specular, { horizontal, vertical }, { from, to }, { subPanels } or { file }. By default they are searched.",
+    ),
   codebook: codebook.optional().describe("This skin's own codebook, in place of search.codebook."),
 });
 
@@ -304,6 +313,8 @@ export const scenarioSchema = z
     chart: chart.prefault({}),
     scores: scores.prefault({}),
     search: search.prefault({}),
+    design: design.prefault({}),
+    build: build.prefault({}),
     walks: walks.optional(),
     world: world.optional(),
     vary: vary.optional(),

@@ -34,6 +34,7 @@ export async function searchSkins(
   skins: readonly SearchedSkin[],
   stage: RunStage,
   ledger?: Ledger,
+  singles: boolean = true,
 ): Promise<Searched> {
   const objective = objectiveOf(testbed.coverage);
   const sweep = skins.every(({ fixed }) => fixed)
@@ -46,7 +47,7 @@ export async function searchSkins(
           ledger,
         ),
       );
-  const configurations = configurationsOf(skins, sweep);
+  const configurations = configurationsOf(skins, sweep).filter(({ name }) => singles || !name.startsWith("skin-"));
   const scored = await stage("validate", (workshop) => validate(testbed, configurations, workshop));
   const kept = scored[configurations.findIndex((own) => own.kept)].detail.evaluations[0];
   return {

@@ -1,35 +1,26 @@
 // Stations and skins, checked against the buildings.
 import { antennaCount, type Station } from "../channel/station.js";
 import { rounded } from "../formats/csv.js";
-import { quote } from "../formats/input-error.js";
+import { type BinaryFile, quote } from "../formats/input-error.js";
 import type { Document, KeyPath } from "../formats/yaml-document.js";
 import { columnMeans } from "../numeric/arrays.js";
 import { degrees, radians } from "../numeric/units.js";
-import {
-  addScaled,
-  azimuthOf,
-  directionOf,
-  distance,
-  dot,
-  normalise,
-  scale,
-  subtract,
-  type Vec3,
-} from "../numeric/vec3.js";
+import { addScaled, azimuthOf, directionOf, distance, dot, scale, subtract, type Vec3 } from "../numeric/vec3.js";
 import { localFrame } from "../scene/geography.js";
 import type { Surroundings } from "../scene/surroundings.js";
 import { nearestWall, offFaces, STAND_OFF_M } from "../scene/walls.js";
 import { type CodebookSettings, slopeCodebook } from "../skin/codebook.js";
 import { frameFacing, type Grid, type Panel } from "../skin/panel.js";
-import { MIRROR, type Slope, slopeBetween } from "../skin/profile.js";
+import type { Profile, Slope } from "../skin/profile.js";
 import { LIMITS } from "./limits.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
 import type { Position, Scenario } from "./schema.js";
+import { fixedProfile } from "./site-profiles.js";
 import { aboveGround, NO_ORIGIN, pointsOf, positionFault, type Users } from "./site-users.js";
 
 export interface Skin extends Panel {
   /** Its one profile, if the scenario fixes it. */
-  readonly codebook: readonly Slope[];
+  readonly codebook: readonly Profile[];
   readonly fixed: boolean;
 }
 
@@ -93,6 +84,7 @@ export function placeSkins(
   surroundings: Surroundings,
   stations: readonly Station[],
   users: Users,
+  phaseFiles: readonly (BinaryFile | undefined)[],
 ): Skin[] {
   const antennas = Math.max(...stations.map(antennaCount));
   const others = [...pointsOf(users), ...stations.map(({ positionM }) => positionM)];
@@ -106,7 +98,16 @@ export function placeSkins(
       rows,
       spacingWavelengths,
     };
-    if (profile) return { ...panel, codebook: [fixedSlope(document, index, panel, surroundings)], fixed: true };
+    if (profile)
+      return {
+        ...panel,
+        codebook: [
+          fixedProfile(document, index, panel, phaseFiles[index], (key, own) =>
+            inMetres(document, key, own, surroundings),
+          ),
+        ],
+        fixed: true,
+      };
     return { ...panel, codebook: codebookOf(document, index, panel), fixed: false };
   });
 }
@@ -168,21 +169,4 @@ function facingRad(document: ScenarioDocument, index: number, positionM: Vec3, {
     );
   }
   return radians(azimuthDeg);
-}
-
-function fixedSlope(document: ScenarioDocument, index: number, panel: Panel, surroundings: Surroundings): Slope {
-  const { profile } = document.settings.skins[index];
-  if (typeof profile !== "object") return MIRROR;
-  if (!profile.from) return { horizontal: profile.horizontal ?? 0, vertical: profile.vertical ?? 0 };
-  const [from, to] = (["from", "to"] as const).map((end) => {
-    const [aim, key] = [profile[end]!, ["skins", index, "profile", end]];
-    const direction =
-      "azimuthDeg" in aim
-        ? directionOf(radians(aim.azimuthDeg), radians(aim.elevationDeg))
-        : normalise(subtract(inMetres(document, key, aim, surroundings), panel.positionM));
-    return dot(direction, panel.frame.normal) > 0
-      ? direction
-      : refuse(document, key, "which is not in front of the panel. Give it as seen from the skin.");
-  });
-  return slopeBetween(panel, from, to);
 }

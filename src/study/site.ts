@@ -7,11 +7,13 @@ import { fromDb, radians, SPEED_OF_LIGHT_M_PER_S, toDb } from "../numeric/units.
 import { scale } from "../numeric/vec3.js";
 import type { Surroundings } from "../scene/surroundings.js";
 import type { Roadmap } from "../scene/walks.js";
+import type { Process } from "../skin/build.js";
 import { elementOffsets, frameFacing } from "../skin/panel.js";
 import { LIMITS } from "./limits.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
 import { carrierHz, type Scenario } from "./schema.js";
 import { placeSkins, placeStations, type Skin } from "./site-devices.js";
+import { loadProcess, openPhaseFiles } from "./site-profiles.js";
 import { loadSurroundings } from "./site-scene.js";
 import { placeUsers, type Users } from "./site-users.js";
 import { LATER_SCENE_KEY, type LaterScene, loadLaterScene, planRoadmap } from "./site-world.js";
@@ -25,6 +27,7 @@ export interface Site {
   readonly surroundings: Surroundings;
   readonly stations: readonly Station[];
   readonly skins: readonly Skin[];
+  readonly process: Process;
   readonly users: Users;
   readonly model: LinkModel;
   /** These two are there if `walks` or `world` needs them. */
@@ -49,6 +52,9 @@ export function linkModelOf(scenario: Scenario): LinkModel {
       polarisation: users.polarisation,
       offsets: elementOffsets(users.antennas, 0.5).map((offset) => scale(across, offset)),
     },
+    bandShare: (radio.bandwidthMHz * 1e6) / carrierHz(scenario),
+    // Far below what noise hides, even if many such paths add up.
+    negligibleSnr: measurement.snapshots === "ideal" ? 0 : 0.003 / Math.sqrt(measurement.snapshots),
     normalisePaths: measurement.normalisePaths,
     coherent: measurement.covariance === "coherent",
   };
@@ -75,7 +81,8 @@ export async function buildSite(document: ScenarioDocument, readFile: FileReader
     document,
     surroundings,
     stations,
-    skins: placeSkins(document, surroundings, stations, users),
+    skins: placeSkins(document, surroundings, stations, users, await openPhaseFiles(document, open)),
+    process: await loadProcess(document, open),
     users,
     model: linkModelOf(document.settings),
   };
@@ -87,7 +94,7 @@ export async function buildSite(document: ScenarioDocument, readFile: FileReader
 /** The same site with settings that move nothing in it. */
 export function withSettings(
   site: Site,
-  changes: Partial<Pick<Scenario, "seed" | "propagation" | "measurement">>,
+  changes: Partial<Pick<Scenario, "seed" | "propagation" | "measurement" | "chart" | "scores" | "search" | "build">>,
 ): Site {
   const settings = { ...site.document.settings, ...changes };
   return { ...site, document: { ...site.document, settings }, model: linkModelOf(settings) };

@@ -1,4 +1,5 @@
 import { pathGainSums } from "../channel/direct.js";
+import type { Station } from "../channel/station.js";
 import { evenRanges } from "../parallel/pool.js";
 import { concatTables, kindsOf, pathsTo, type PathTable, sliceTargets } from "../propagation/path-table.js";
 import { prepareTracer, type TraceSettings } from "../propagation/tracer.js";
@@ -63,22 +64,30 @@ function isLight({ document, surroundings, stations, skins, users }: Site): bool
 }
 
 export async function traceLinks(site: Site, workshop: Workshop): Promise<SitePaths> {
+  return (await traceAlong(site, [], workshop)).paths;
+}
+
+/** Also from some further stations to the users. With diffraction, that costs far less than a trace of their own. */
+export async function traceAlong(
+  site: Site,
+  others: readonly Station[],
+  workshop: Workshop,
+): Promise<{ paths: SitePaths; further: PathTable[] }> {
   const { surroundings, stations, skins, users, model } = site;
   const settings = { ...site.document.settings.propagation, wavelengthM: model.wavelengthM };
   const emitters: Emitter[] = [
-    ...stations.map(({ positionM, frame, pattern }) => ({ positionM, frame, pattern })),
+    ...[...stations, ...others].map(({ positionM, frame, pattern }) => ({ positionM, frame, pattern })),
     ...skins.map(({ positionM, frame }) => ({ positionM, frame })),
   ];
   const userCount = users.positionsM.length / 3;
   const targetsM = Float64Array.from([...users.positionsM, ...stations.flatMap(({ positionM }) => positionM)]);
   const tables = await traceOrRecall(surroundings.scene, settings, emitters, targetsM, workshop);
-  return {
-    stations: tables.slice(0, stations.length).map((table) => sliceTargets(table, 0, userCount)),
-    skins: tables.slice(stations.length).map((table) => ({
-      toUsers: sliceTargets(table, 0, userCount),
-      toStations: sliceTargets(table, userCount, userCount + stations.length),
-    })),
-  };
+  const direct = tables.splice(0, stations.length + others.length).map((table) => sliceTargets(table, 0, userCount));
+  const legs = tables.map((table) => ({
+    toUsers: sliceTargets(table, 0, userCount),
+    toStations: sliceTargets(table, userCount, userCount + stations.length),
+  }));
+  return { paths: { stations: direct.slice(0, stations.length), skins: legs }, further: direct.slice(stations.length) };
 }
 
 async function traceOrRecall(

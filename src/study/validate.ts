@@ -37,6 +37,12 @@ export interface Subject {
 export interface Testbed<Own extends Subject = Coverage> {
   readonly coverage: Own;
   readonly channelsOf: ChannelsOf;
+  /** The same, for the skins as one of the fresh draws mounts them. Default: as planned. */
+  readonly mountedFor?: (
+    configurations: readonly Configuration[],
+    draw: number,
+    workshop: Workshop,
+  ) => Promise<ChannelsOf>;
   readonly reference?: RankReference;
 }
 
@@ -88,16 +94,23 @@ export async function validate(
   testbed: Testbed<Subject>,
   configurations: readonly Configuration[],
   workshop: Workshop,
+  effort: Effort = "chart",
 ): Promise<{ result: ConfigurationResult; detail: ConfigurationDetail }[]> {
   const { site, visibility } = testbed.coverage;
   const objective = objectiveOf(testbed.coverage);
   const { search, measurement } = site.document.settings;
   const draws = range(search.freshDraws);
+  const mounted = await Promise.all(
+    draws.map(async (draw) => ({
+      ...testbed,
+      channelsOf: (await testbed.mountedFor?.(configurations, draw, workshop)) ?? testbed.channelsOf,
+    })),
+  );
   const evaluations = await Promise.all(
     configurations.map(({ profiles, kept }) =>
       Promise.all(
         draws.map((draw) =>
-          evaluate(testbed, profiles, workshop, kept && draw === 0 ? "locator" : "chart", "fresh", draw),
+          evaluate(mounted[draw], profiles, workshop, kept && draw === 0 ? "locator" : effort, "fresh", draw),
         ),
       ),
     ),
@@ -117,7 +130,9 @@ export async function validate(
       result: {
         name,
         ...averaged(summaries[i]),
-        profiles,
+        profiles: profiles.map(
+          (own) => own && { horizontal: own.horizontal, vertical: own.vertical, pattern: own.pattern?.name },
+        ),
         spread: {
           objective: estimate(summaries[i].map((own) => own.objective)),
           p90M: estimate(summaries[i].map(({ errorM }) => errorM.p90)),

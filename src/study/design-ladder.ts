@@ -1,0 +1,46 @@
+// Smaller designs at the winner's sites: fewer skins, and smaller ones.
+import { range, sort } from "d3-array";
+import { outlookOf } from "../design/outlook.js";
+import type { Ground } from "./design-ground.js";
+import { chainJobOf, type Placed, proposalOf } from "./design-search.js";
+import { gridOf } from "./design-sites.js";
+import type { Workshop } from "./trace.js";
+
+export interface Step {
+  readonly sizeM: number;
+  readonly skins: readonly Placed[];
+}
+
+const SMALLEST_SIZE_M = 0.15;
+
+/** By rising area. The winner is the last. */
+export async function ladderBelow(
+  ground: Ground,
+  winner: readonly Placed[],
+  { pool, counter }: Workshop,
+): Promise<Step[]> {
+  const { site } = ground.testbed.coverage;
+  const { stations, model } = site;
+  const { sizeM: fullM, targetM } = site.document.settings.design;
+  const all = range(1, winner.length + 1);
+  const few = all.filter((count) => count === winner.length || Number.isInteger(Math.log2(count)));
+  const sizesM = [fullM, fullM / 2, fullM / 4].filter((sizeM) => sizeM === fullM || sizeM >= SMALLEST_SIZE_M);
+  const steps = sizesM.flatMap((sizeM) => {
+    const candidates = winner.map(({ candidate }) => {
+      const panel = { ...candidate.outlook.panel, ...gridOf(site, sizeM) };
+      return { ...candidate, outlook: outlookOf({ panel, stations, paths: candidate.paths, model, faintest: 0 })! };
+    });
+    // A target deserves the finer steps.
+    const counts = targetM !== undefined ? all : sizeM === fullM ? few : [winner.length];
+    return counts.map(async (count): Promise<Step> => {
+      if (sizeM === fullM && count === winner.length) return { sizeM, skins: winner };
+      const design = await counter.track(pool.run("runChain", chainJobOf(ground, candidates, count, 0)));
+      return { sizeM, skins: proposalOf(candidates, design!).skins };
+    });
+  });
+  return sort(await Promise.all(steps), areaM2Of, ({ skins }) => skins.length);
+}
+
+export function areaM2Of({ sizeM, skins }: Step): number {
+  return skins.length * sizeM ** 2;
+}
