@@ -83,11 +83,20 @@ export function fitRadiusModel({ scatterM, novelty }: Doubts, errorsM: Float64Ar
   });
   // A prior worth a few points: errors grow as the scatter does, and as the root of the novelty.
   const dot = (u: Float64Array, v: Float64Array): number => sum(u, (value, i) => value * v[i]);
-  const [aa, ab, bb, ay, by] = [dot(a, a) + 2, dot(a, b), dot(b, b) + 2, dot(a, y) + 2, dot(b, y) + 1];
-  const powers = [bb * ay - ab * by, aa * by - ab * ay].map((value) => Math.max(0, value / (aa * bb - ab * ab)));
-  const shape = { factor: 1, least: least.slice(0, 2), powers };
-  const ratios = radiiM(shape, { scatterM, novelty }).map((radiusM, point) => errorsM[point] / radiusM);
-  return { ...shape, factor: quantiles(ratios, [(rank - 1) / (count - 1)])[0] };
+  const sums = [dot(a, a) + 2, dot(a, b), dot(b, b) + 2, dot(a, y) + 2, dot(b, y) + 1];
+  const powersOf = ([aa, ab, bb, ay, by]: readonly number[]): number[] =>
+    [bb * ay - ab * by, aa * by - ab * ay].map((value) => Math.max(0, value / (aa * bb - ab * ab)));
+  // Each point is judged by the powers that the others give, as a new one would be.
+  const ratios = errorsM.map((errorM, i) => {
+    const own = [a[i] * a[i], a[i] * b[i], b[i] * b[i], a[i] * y[i], b[i] * y[i]];
+    const [first, second] = powersOf(sums.map((total, term) => total - own[term]));
+    return errorM / Math.exp(first * a[i] + second * b[i]);
+  });
+  const powers = powersOf(sums);
+  const middle = Math.exp(
+    sum([scatterM, novelty], (values, i) => powers[i] * mean(values, (value) => Math.log(value + least[i]))!),
+  );
+  return { factor: quantiles(ratios, [(rank - 1) / (count - 1)])[0] / middle, least: least.slice(0, 2), powers };
 }
 
 export function radiiM({ factor, least, powers }: RadiusModel, { scatterM, novelty }: Doubts): Float64Array {

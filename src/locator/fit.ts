@@ -70,23 +70,38 @@ export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
     pool,
   );
 
-  const ofFolds = (positionsOf: (fold: number) => Float64Array): Float64Array =>
-    concatenated([new Float64Array(), ...folds.map((fold, i) => pickRows(positionsOf(i), dimensions, fold))]);
   const givenM = anchorsInPlace(anchors);
-  const truthM = ofFolds(() => givenM);
-  const candidatesM = recipes.map((_, recipe) => ofFolds((fold) => tried[fold][recipe].positionsM));
-  const shares = compares ? chooseBlend(candidatesM, truthM, dimensions) : [1];
-  const blendOf = (trials: readonly Trial[]): Float64Array =>
+  const ofFolds = (positionsOf: (fold: number) => Float64Array, skipped?: number): Float64Array =>
+    concatenated([
+      new Float64Array(),
+      ...folds.flatMap((fold, i) => (i === skipped ? [] : [pickRows(positionsOf(i), dimensions, fold)])),
+    ]);
+  const candidatesM = (skipped?: number): Float64Array[] =>
+    recipes.map((_, recipe) => ofFolds((fold) => tried[fold][recipe].positionsM, skipped));
+  const sharesWithout = (skipped?: number): number[] =>
+    compares
+      ? chooseBlend(
+          candidatesM(skipped),
+          ofFolds(() => givenM, skipped),
+          dimensions,
+        )
+      : [1];
+  const blendOf = (trials: readonly Trial[], own: readonly number[]): Float64Array =>
     blendedM(
       trials.map(({ positionsM }) => positionsM),
-      shares,
+      own,
     );
+  const truthM = ofFolds(() => givenM);
   const errorOf = (placedM: Float64Array): ErrorSummary | undefined =>
     folds.length > 0 ? errorSummary(gapsM(placedM, truthM, dimensions)) : undefined;
 
-  const heldOutM = blendedM(candidatesM, shares);
+  const shares = sharesWithout();
+  // A fold is judged under the blend that the other folds choose. A single fold is so large that it flatters none.
+  const foldShares = folds.map((_, fold) => (folds.length > 1 ? sharesWithout(fold) : shares));
+  const heldOutM = ofFolds((fold) => blendOf(tried[fold], foldShares[fold]));
+  const errorsM = candidatesM().map(errorOf);
   const fit = {
-    positionsM: blendOf(whole),
+    positionsM: blendOf(whole, shares),
     folds,
     heldOutM,
     comparison: {
@@ -95,7 +110,7 @@ export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
         ...recipe,
         timed: whole[i].timed,
         share: shares[i],
-        errorM: errorOf(candidatesM[i]),
+        errorM: errorsM[i],
       })),
       heldOut: truthM.length / dimensions,
       errorM: errorOf(heldOutM),
@@ -104,22 +119,26 @@ export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
   if (effort !== "locator") return fit;
 
   // New points are placed under the weighting that has most of the blend.
-  const leading = greatestIndex(recipes, ({ weighting }) =>
-    sum(recipes, (own, i) => (own.weighting === weighting ? shares[i] : 0)),
-  )!;
-  const atlasOf = (trials: readonly Trial[], { indices, positionsM }: Anchors): Atlas => {
-    const { fusion, projection } = trials[leading];
+  const leadingOf = (trials: readonly Trial[], own: readonly number[]): Trial =>
+    trials[
+      greatestIndex(recipes, ({ weighting }) =>
+        sum(recipes, (other, i) => (other.weighting === weighting ? own[i] : 0)),
+      )!
+    ];
+  const atlasOf = (trials: readonly Trial[], own: readonly number[], { indices, positionsM }: Anchors): Atlas => {
+    const { fusion, projection } = leadingOf(trials, own);
     const joined = joinViews(tables, fusion.factors);
     const features = projection ? project(joined, projection) : joined;
-    return { features, dimensions, positionsM: putRows(blendOf(trials), indices, positionsM), anchors: indices };
+    return { features, dimensions, positionsM: putRows(blendOf(trials, own), indices, positionsM), anchors: indices };
   };
-  const { factors } = whole[leading].fusion;
+  const { fusion, projection } = leadingOf(whole, shares);
+  const { factors } = fusion;
   const locator = {
     map: { ...recording.map, views: views.filter((_, i) => factors[i] > 0) },
     factors: factors.filter((factor) => factor > 0),
-    projection: whole[leading].projection,
-    atlas: atlasOf(whole, anchors),
-    radius: calibrate(folds, (fold) => atlasOf(tried[fold], anchorSets[fold + 1]), truthM),
+    projection,
+    atlas: atlasOf(whole, shares, anchors),
+    radius: calibrate(folds, (fold) => atlasOf(tried[fold], foldShares[fold], anchorSets[fold + 1]), truthM),
   };
   return { ...fit, locator };
 }

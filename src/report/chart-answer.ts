@@ -40,7 +40,7 @@ export function chartAnswerOf(results: ChartResults): Answer {
 function scoringText(scoring: Scoring, { anchors, scored }: SampleCounts): string {
   return {
     unlabelled: `The chart was given the positions of ${counted(anchors, "sample")}, and is scored on ${scored.toLocaleString("en")} others.`,
-    "cross-validation": `All ${counted(anchors, "known position")} are anchors, so the scores are from cross-validation on ${scored.toLocaleString("en")} of them. They also chose the method, which flatters it a little.`,
+    "cross-validation": `All ${counted(anchors, "known position")} are anchors, so the scores are from cross-validation on ${scored.toLocaleString("en")} of them.`,
     "affine-fit": `The chart was given no position. It is scored after an affine fit to all ${counted(scored, "true position")}.`,
     features: "Trustworthiness and continuity are taken against the features' own neighbours.",
   }[scoring];

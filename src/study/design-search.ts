@@ -97,7 +97,9 @@ export async function searchDesigns(
     (_, run) =>
       workshop.counter.track(
         workshop.pool.run("runChain", { ...chainJobOf(ground, candidates, skins, run), deadlineMs, optional: run > 0 }),
-      ), workshop.pool.threads);
+      ),
+    workshop.pool.threads,
+  );
   const proposals = sort(
     designs.flatMap((design) => (design?.sites.length ? [proposalOf(candidates, design)] : [])),
     ({ costM }) => costM,
