@@ -25,3 +25,4 @@ export { adamStep, layerBackward, layerForward, layerGradient } from "./network"
 export { rankPenalties, rankTable } from "./rank-penalties";
 export { mergeWeakPaths } from "./weak-paths";
 export { standInErrors, standInSlopes, useStandIn } from "./stand-in";
+export { sumOverTiles } from "./tiled-sum";

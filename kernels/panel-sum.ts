@@ -2,10 +2,11 @@
 // x along its width, y up, z out of its face. A sheet is f32 [columns / 4, rows, (re, im), 4].
 import { addProduct, f64At, roundUp, setF32, setVector, vectorAt } from "./access";
 import { allocate, allocateZeros, arenaTop, releaseTo } from "./arena";
-import { imaginary, narrow, product, real } from "./complex";
+import { imaginary, narrow, product, real, widen } from "./complex";
 import { addMultiple, adjoint, gram, multiply, rowOf } from "./complex-matrix";
 import { hermitianEigen } from "./hermitian-eigen";
 import { realRow } from "./real-matrix";
+import { storeWave, WAVE_BYTES } from "./wave";
 
 let columns = 0;
 let rows = 0;
@@ -26,17 +27,7 @@ function sheetIndex(column: i32, row: i32): i32 {
   return ((column >> 2) * rows + row) * 8 + (column & 3);
 }
 
-function addTerm(coefficient: f32, square: v128, rest: v128): v128 {
-  return addProduct(f32x4.splat(coefficient), square, rest);
-}
-
-// A wave is five f64: its source (x, y, z), and its bend b along x and y.
-const WAVE_BYTES = 40;
-
-/**
- * sheet = (d₀/d)·√cos ψ·exp(−j2π(d − d₀ + (b·p)²)), for a source at distance d from the element at p, and d₀ from the
- * centre.
- */
+/** The wave at every element. */
 function spread(sheet: usize, wave: usize): void {
   const sourceX = f64At(wave, 0);
   const sourceY = f64At(wave, 1);
@@ -44,7 +35,6 @@ function spread(sheet: usize, wave: usize): void {
   const bendY = f32(f64At(wave, 4));
   const distance = Math.sqrt(sourceX * sourceX + sourceY * sourceY + sourceZ * sourceZ);
   const centreDistance = f32x4.splat(f32(distance));
-  const centreSquared = f32x4.splat(f32(distance * distance));
   const centreCosine = f32x4.splat(f32(max(sourceZ, 0) / distance));
   for (let column = 0; column < columns; column += 4) {
     const x = f32x4.mul(
@@ -55,26 +45,8 @@ function spread(sheet: usize, wave: usize): void {
     const xBend = f32x4.mul(x, f32x4.splat(f32(f64At(wave, 3))));
     for (let row = 0; row < rows; row++, sheet += 32) {
       const y = (f32(row) - f32(rows - 1) / 2) * pitch;
-      // d − d₀ = (d² − d₀²) / (d + d₀) keeps its digits in single precision.
       const excess = f32x4.add(xTerm, f32x4.splat(y * (y - f32(2 * sourceY))));
-      const elementDistance = f32x4.sqrt(f32x4.add(centreSquared, excess));
-      const bend = f32x4.add(xBend, f32x4.splat(y * bendY));
-      const cycles = addProduct(f32x4.div(excess, f32x4.add(elementDistance, centreDistance)), bend, bend);
-      const nearness = f32x4.div(centreDistance, elementDistance);
-      const amplitude = f32x4.mul(nearness, f32x4.sqrt(f32x4.mul(centreCosine, nearness)));
-
-      // Taylor series at half the angle, then the double-angle formulas.
-      const half = f32x4.mul(f32x4.sub(f32x4.nearest(cycles), cycles), f32x4.splat(Mathf.PI));
-      const square = f32x4.mul(half, half);
-      let sine = addTerm(1.0 / 362880, square, f32x4.splat(-1.0 / 39916800));
-      sine = addTerm(-1.0 / 6, square, addTerm(1.0 / 120, square, addTerm(-1.0 / 5040, square, sine)));
-      sine = f32x4.mul(half, addTerm(1, square, sine));
-      let cosine = addTerm(1.0 / 40320, square, f32x4.splat(-1.0 / 3628800));
-      cosine = addTerm(-1.0 / 2, square, addTerm(1.0 / 24, square, addTerm(-1.0 / 720, square, cosine)));
-      cosine = addTerm(1, square, cosine);
-      const doubled = f32x4.mul(f32x4.add(amplitude, amplitude), sine);
-      v128.store(sheet, f32x4.sub(amplitude, f32x4.mul(doubled, sine)));
-      v128.store(sheet, f32x4.mul(doubled, cosine), 16);
+      storeWave(sheet, centreDistance, centreCosine, excess, f32x4.add(xBend, f32x4.splat(y * bendY)));
     }
   }
 }
@@ -174,7 +146,8 @@ function sumRows(out: usize, wave: usize, sheets: usize, modes: i32): void {
 /**
  * out [profiles, paths, antennas] (complex f32) for profiles that share `sheets` and differ in `columnPhasors`
  * [profiles, columns]. A path is a wave and two complex gains, one for each polarisation; `weights`
- * is [modes, antennas, polarisation].
+ * is [modes, antennas, polarisation]. With one profile, `known` may give each path the address of its modes' amplitudes
+ * (complex f32), or 0.
  */
 export function sumOverPanel(
   out: usize,
@@ -187,6 +160,7 @@ export function sumOverPanel(
   antennas: i32,
   columnPhasors: usize,
   profiles: i32,
+  known: usize,
 ): void {
   const mark = arenaTop();
   const wave = allocate(sheetBytes());
@@ -195,9 +169,13 @@ export function sumOverPanel(
   const pathWeights = allocate(modes * antennas * 16);
   const signals = allocate(profiles * antennas * 16);
   for (let path = 0; path < paths; path++) {
-    spread(wave, sources + path * WAVE_BYTES);
-    sumRows(columnSums, wave, sheets, modes);
-    multiply(amplitudes, columnPhasors, columnSums, profiles, columns, modes);
+    const ready = known ? load<usize>(known + (usize(path) << 2)) : 0;
+    if (ready) widen(amplitudes, ready, modes);
+    else {
+      spread(wave, sources + path * WAVE_BYTES);
+      sumRows(columnSums, wave, sheets, modes);
+      multiply(amplitudes, columnPhasors, columnSums, profiles, columns, modes);
+    }
     mixPolarisations(pathWeights, weights, modes * antennas, vectorAt(gains, 2 * path), vectorAt(gains, 2 * path + 1));
     multiply(signals, amplitudes, pathWeights, profiles, modes, antennas);
     for (let profile = 0; profile < profiles; profile++) {

@@ -1,7 +1,7 @@
 // Eq. (4): user → skin → station. Each path from the user gives one vector; within it, the fixed paths on to the
 // station add coherently. Every meta-atom and antenna sees a curved wave from its own place.
 import { group, range } from "d3-array";
-import { sumOfSquares } from "../numeric/arrays.js";
+import { offsetsOf, sumOfSquares } from "../numeric/arrays.js";
 import { polar, times } from "../numeric/complex.js";
 import { add, dot, norm, scale, subtract, type Vec3, vec3At } from "../numeric/vec3.js";
 import { inWorkspace, KernelArray, kernels, upload } from "../numeric/workspace.js";
@@ -12,6 +12,7 @@ import { phasesOf, type Profile, rampPhasors } from "../skin/profile.js";
 import { coupling, lengthInWavelengths, type LinkModel, linkScale, pointVectors, sentFields } from "./link.js";
 import { packVectors, type PathVectors } from "./path-vectors.js";
 import { antennaCount, antennaOffsets, elementFields, type Field, type Station } from "./station.js";
+import { isTiled, type Rays, tiledAmplitudes } from "./tiles.js";
 
 /** Both legs of a skin, traced from its centre. */
 export interface SkinLink {
@@ -37,6 +38,7 @@ interface Modes {
 
 /** Modes with less than this share of the matrix's energy (−70 dB) are dropped. */
 const NEGLIGIBLE_MODE = 1e-7;
+const NEGLIGIBLE_TILED_MODE = 1e-5;
 const USERS_PER_BATCH = 64;
 const NO_SHIFT: Vec3 = [0, 0, 0];
 
@@ -61,6 +63,7 @@ interface Family {
 export function cascadeVectors(link: SkinLink, profiles: readonly Profile[], model: LinkModel): PathVectors[] {
   const { panel, station, toUsers } = link;
   const users = toUsers.offsets.length - 1;
+  const antennas = antennaCount(station);
   const byProfile = profiles.map((): Float32Array[] => []);
   inWorkspace((kernel) => {
     kernel.usePanel(panel.columns, panel.rows, panel.spacingWavelengths);
@@ -70,28 +73,34 @@ export function cascadeVectors(link: SkinLink, profiles: readonly Profile[], mod
     const pathsByUser = range(users).map((user) =>
       modes.count > 0 ? frontPaths(panel, toUsers, user).filter(counts) : [],
     );
-    for (const family of familiesOf(link, profiles)) {
+    const rays = raysOf(link, pathsByUser, model);
+    const tiled = isTiled(panel, model);
+    for (const family of familiesOf(link, profiles, !tiled)) {
       inWorkspace(() => {
-        const sheets = kernel.weighAtoms(modes.shapes, modes.count, upload(family.atomWeights));
+        const weights = upload(family.atomWeights);
+        const sheets = kernel.weighAtoms(modes.shapes, modes.count, weights);
+        const known = tiled ? tiledAmplitudes(panel, modes, weights, rays) : undefined;
         for (let first = 0; first < users; first += USERS_PER_BATCH) {
-          const vectors = sumBatch(
-            link,
-            modes,
-            sheets,
-            pathsByUser.slice(first, first + USERS_PER_BATCH),
-            family,
-            model,
-          );
-          family.members.forEach((index, i) => byProfile[index].push(...vectors[i]));
+          const batch = range(first, Math.min(users, first + USERS_PER_BATCH));
+          const [from, to] = [rays.offsets[first], rays.offsets[first + batch.length]];
+          const raw = sumRays(rays, from, to, modes, sheets, family, antennas, known);
+          family.members.forEach((index, member) => {
+            for (const user of batch) {
+              const [start, end] = [user, user + 1].map(
+                (own) => 2 * antennas * (member * (to - from) + rays.offsets[own] - from),
+              );
+              byProfile[index].push(pointVectors(raw.slice(start, end), antennas, toUsers, pathsByUser[user], model));
+            }
+          });
         }
       });
     }
   });
-  return byProfile.map((byUser) => packVectors(antennaCount(station), byUser));
+  return byProfile.map((byUser) => packVectors(antennas, byUser));
 }
 
-function* familiesOf({ panel, process = { lossDb: 0 } }: SkinLink, profiles: readonly Profile[]): Generator<Family> {
-  const isRamp = (index: number): boolean => !profiles[index].pattern && !process.cells;
+function* familiesOf({ panel, process = { lossDb: 0 } }: SkinLink, profiles: readonly Profile[], sharing: boolean): Generator<Family> {
+  const isRamp = (index: number): boolean => sharing && !profiles[index].pattern && !process.cells;
   for (const members of group(profiles.keys(), (index) =>
     isRamp(index) ? profiles[index].vertical : `own ${index}`,
   ).values()) {
@@ -153,55 +162,66 @@ function stationModes({ panel, station, toStation, shift = NO_SHIFT }: SkinLink,
     weights,
     shapes,
     mostGain,
-    count: kernels().splitIntoModes(weights, shapes, matrix.address, ports, NEGLIGIBLE_MODE),
+    count: kernels().splitIntoModes(
+      weights,
+      shapes,
+      matrix.address,
+      ports,
+      isTiled(panel, model) ? NEGLIGIBLE_TILED_MODE : NEGLIGIBLE_MODE,
+    ),
   };
 }
 
-/** Each member's vectors for each user. */
-function sumBatch(
-  { panel, station, toUsers, shift = NO_SHIFT }: SkinLink,
-  modes: Modes,
-  sheets: number,
+function raysOf(
+  { panel, toUsers, shift = NO_SHIFT }: SkinLink,
   pathsByUser: readonly number[][],
-  { members, columnPhasors }: Family,
   model: LinkModel,
-): Float32Array[][] {
+): Rays {
   const waves: number[] = [];
   const gains: number[] = [];
-  const ends = pathsByUser.map((paths) => {
+  const counts = pathsByUser.map((paths) => {
+    const sent = sentFields(model, paths.length);
     for (const path of paths) {
       const length = lengthInWavelengths(toUsers, path, model.wavelengthM);
       const source = subtract(scale(vec3At(toUsers.departures, path), length), shift);
       // The quarter turn makes a large panel of phase 0 the same as a metal mirror.
       const travel = polar(metaAtomPeakGain(panel), -2 * Math.PI * (norm(source) % 1) - Math.PI / 2);
-      for (const sent of sentFields(model, paths.length)) {
+      for (const field of sent) {
         waves.push(...waveAt(panel, toUsers, path, source, model.wavelengthM));
-        for (const atSkin of AT_SKIN) gains.push(...times(travel, coupling(toUsers, path, sent, atSkin)));
+        for (const atSkin of AT_SKIN) gains.push(...times(travel, coupling(toUsers, path, field, atSkin)));
       }
     }
-    return gains.length / 4;
+    return paths.length * sent.length;
   });
-  const [antennas, count] = [antennaCount(station), gains.length / 4];
-  const raw = inWorkspace((kernel) => {
-    const out = new KernelArray(Float32Array, 2 * members.length * count * antennas);
+  return { offsets: offsetsOf(counts), waves: Float64Array.from(waves), gains: Float64Array.from(gains) };
+}
+
+/** [members, rays, antennas] as (re, im), for the rays from `from` up to, but excluding, `to`. */
+function sumRays(
+  { waves, gains }: Rays,
+  from: number,
+  to: number,
+  modes: Modes,
+  sheets: number,
+  { members, columnPhasors }: Family,
+  antennas: number,
+  known: Uint32Array | undefined,
+): Float32Array {
+  return inWorkspace((kernel) => {
+    const out = new KernelArray(Float32Array, 2 * members.length * (to - from) * antennas);
     kernel.sumOverPanel(
       out.address,
-      upload(Float64Array.from(waves)),
-      upload(Float64Array.from(gains)),
-      count,
+      upload(waves.subarray(5 * from, 5 * to)),
+      upload(gains.subarray(4 * from, 4 * to)),
+      to - from,
       modes.weights,
       sheets,
       modes.count,
       antennas,
       upload(columnPhasors),
       members.length,
+      known ? upload(known.subarray(from, to)) : 0,
     );
     return out.copy();
   });
-  return members.map((_, member) =>
-    pathsByUser.map((paths, user) => {
-      const [from, to] = [ends[user - 1] ?? 0, ends[user]].map((vector) => 2 * antennas * (member * count + vector));
-      return pointVectors(raw.slice(from, to), antennas, toUsers, paths, model);
-    }),
-  );
 }

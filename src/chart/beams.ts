@@ -55,7 +55,7 @@ export function overlap(a: Float32Array, b: Float32Array): number {
 }
 
 /** What a beam's feature reads for a power this many standard deviations above the noise. */
-export function beamLevel(deviations: number): number {
+function beamLevel(deviations: number): number {
   return Math.log1p(Math.max(0, deviations - DETECTION) / KNEE);
 }
 

@@ -42,9 +42,9 @@ function candidateBudget(wanted: number): number {
   return 4 * wanted + 32;
 }
 
-/** How many cells of 64 members a query scans. */
-function probeCount(wanted: number): number {
-  return 24 + Math.ceil(wanted / 4);
+/** How many cells of 64 members a query scans. Cells of a projection are a looser guide, so it takes more. */
+function probeCount(wanted: number, isProjected: boolean): number {
+  return (isProjected ? 24 : 10) + Math.ceil(wanted / 4);
 }
 
 /**
@@ -146,7 +146,7 @@ function search({ values, projections }: Uploaded, queries: Int32Array, wanted: 
       queries.length,
       wanted,
       candidateBudget(wanted),
-      probeCount(wanted),
+      probeCount(wanted, projections !== values),
       tieKey,
     );
     return { width: wanted, indices: indices.copy(), distances: distances.copy() };

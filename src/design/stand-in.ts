@@ -4,6 +4,7 @@ import { overlap } from "../chart/beams.js";
 import { type Features, featuresOf } from "../chart/features.js";
 import { indicesUpTo, pickRows, sharableBuffer, spreadOut } from "../numeric/arrays.js";
 import { normalDraws, permutation, streamKey } from "../numeric/random.js";
+import { weightedQuantile } from "../numeric/statistics.js";
 import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
 
 export interface StandInJob {
@@ -75,8 +76,10 @@ export function buildStandIn({ features, placesM, importance, anchors, quantile,
   const total = sum(importance);
   const hard: number[] = [];
   let hardMass = 0;
+  // Skins may bring the quantile down to a third, so any point that could then lie above it counts too.
+  const leastDoubtM = weightedQuantile(doubtsM, importance, quantile) / 3;
   for (const point of indicesUpTo(points).sort((a, b) => doubtsM[b] - doubtsM[a])) {
-    if (hardMass >= (TAILS_BELOW + 2.5) * (1 - quantile) && hard.length > 0) break;
+    if (hardMass >= (TAILS_BELOW + 2.5) * (1 - quantile) && hard.length > 0 && doubtsM[point] <= leastDoubtM) break;
     if (importance[point] > 0) hard.push(point);
     hardMass += importance[point] / total;
   }

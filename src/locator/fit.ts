@@ -1,7 +1,7 @@
 // From features and a few known positions to a position for every point, and a locator for new ones.
-import { greatestIndex, range, sum } from "d3-array";
+import { greatest, range, sum } from "d3-array";
 import { type Anchors, anchorsInPlace, withoutAnchors } from "../chart/anchors.js";
-import { pickPoints } from "../chart/features.js";
+import { type Features, pickPoints } from "../chart/features.js";
 import { project } from "../chart/linear-maps.js";
 import { concatenated, indicesUpTo, pickRows, putRows } from "../numeric/arrays.js";
 import { permutation, streamKey } from "../numeric/random.js";
@@ -51,12 +51,21 @@ export interface Fit {
 const ENOUGH_HELD_OUT = 250;
 const LARGEST_FOLD = 2000;
 
+/** One recipe's chart, and its share of a blend. */
+interface Part extends Trial {
+  readonly recipe: Recipe;
+  readonly share: number;
+}
+
 /** Only the anchors' positions reach this, so nothing else can steer a choice. */
 export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
   const { recording, timesS, anchors, settings, effort, key } = job;
   const { dimensions } = anchors;
   const first = Math.min(1, recording.tables.length - 1);
   const [views, tables] = [recording.map.views.slice(first), recording.tables.slice(first)];
+  const labels = views.map(({ name, signal }) => ({ name, signal }));
+  const chartsOf = (recipes: readonly Recipe[], anchorSets: readonly Anchors[]): Promise<Trial[][]> =>
+    runTrials({ views: labels, tables, timesS, recipes, anchorSets, settings, key }, pool);
 
   const recipes =
     effort === "screen" || anchors.indices.length === 0
@@ -64,11 +73,9 @@ export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
       : candidateRecipes(settings, timesS !== undefined);
   const compares = recipes.length > 1;
   const folds = compares || effort === "locator" ? foldsOf(anchors.indices, streamKey(key, "folds")) : [];
-  const anchorSets = [anchors, ...folds.map((fold) => withoutAnchors(anchors, fold))];
-  const [whole, ...tried] = await runTrials(
-    { views: views.map(({ name, signal }) => ({ name, signal })), tables, timesS, recipes, anchorSets, settings, key },
-    pool,
-  );
+  const thinned = folds.map((fold) => withoutAnchors(anchors, fold));
+  // With nothing to choose, the whole chart shares its work with the folds'. Else only what is chosen is run again.
+  const tried = await chartsOf(recipes, compares ? thinned : [...thinned, anchors]);
 
   const givenM = anchorsInPlace(anchors);
   const ofFolds = (positionsOf: (fold: number) => Float64Array, skipped?: number): Float64Array =>
@@ -86,61 +93,71 @@ export async function fitChart(job: FitJob, pool: LocatorPool): Promise<Fit> {
           dimensions,
         )
       : [1];
-  const blendOf = (trials: readonly Trial[], own: readonly number[]): Float64Array =>
-    blendedM(
-      trials.map(({ positionsM }) => positionsM),
-      own,
-    );
-  const truthM = ofFolds(() => givenM);
-  const errorOf = (placedM: Float64Array): ErrorSummary | undefined =>
-    folds.length > 0 ? errorSummary(gapsM(placedM, truthM, dimensions)) : undefined;
 
   const shares = sharesWithout();
+  const chosen = recipes.filter((_, i) => shares[i] > 0);
+  const [last] = compares ? await chartsOf(chosen, [anchors]) : tried.slice(-1);
+  const whole = partsOf(last, chosen, shares.filter(Boolean));
   // A fold is judged under the blend that the other folds choose. A single fold is so large that it flatters none.
-  const foldShares = folds.map((_, fold) => (folds.length > 1 ? sharesWithout(fold) : shares));
-  const heldOutM = ofFolds((fold) => blendOf(tried[fold], foldShares[fold]));
-  const errorsM = candidatesM().map(errorOf);
-  const fit = {
-    positionsM: blendOf(whole, shares),
-    folds,
-    heldOutM,
-    comparison: {
-      views: whole[0].fusion.scores,
-      recipes: recipes.map((recipe, i) => ({
-        ...recipe,
-        timed: whole[i].timed,
-        share: shares[i],
-        errorM: errorsM[i],
-      })),
-      heldOut: truthM.length / dimensions,
-      errorM: errorOf(heldOutM),
-    },
+  const byFold = folds.map((_, fold) => partsOf(tried[fold], recipes, folds.length > 1 ? sharesWithout(fold) : shares));
+
+  const [truthM, heldOutM] = [ofFolds(() => givenM), ofFolds((fold) => blendOf(byFold[fold]))];
+  const errorOf = (placedM: Float64Array): ErrorSummary | undefined =>
+    folds.length > 0 ? errorSummary(gapsM(placedM, truthM, dimensions)) : undefined;
+  const { fusion, projection } = leadingPart(whole);
+  const comparison = {
+    views: fusion.scores,
+    recipes: candidatesM().map((placedM, i) => ({
+      ...recipes[i],
+      timed: tried[0][i].timed,
+      share: shares[i],
+      errorM: errorOf(placedM),
+    })),
+    heldOut: truthM.length / dimensions,
+    errorM: errorOf(heldOutM),
   };
+  const fit = { positionsM: blendOf(whole), folds, heldOutM, comparison };
   if (effort !== "locator") return fit;
 
-  // New points are placed under the weighting that has most of the blend.
-  const leadingOf = (trials: readonly Trial[], own: readonly number[]): Trial =>
-    trials[
-      greatestIndex(recipes, ({ weighting }) =>
-        sum(recipes, (other, i) => (other.weighting === weighting ? own[i] : 0)),
-      )!
-    ];
-  const atlasOf = (trials: readonly Trial[], own: readonly number[], { indices, positionsM }: Anchors): Atlas => {
-    const { fusion, projection } = leadingOf(trials, own);
-    const joined = joinViews(tables, fusion.factors);
-    const features = projection ? project(joined, projection) : joined;
-    return { features, dimensions, positionsM: putRows(blendOf(trials, own), indices, positionsM), anchors: indices };
-  };
-  const { fusion, projection } = leadingOf(whole, shares);
-  const { factors } = fusion;
   const locator = {
-    map: { ...recording.map, views: views.filter((_, i) => factors[i] > 0) },
-    factors: factors.filter((factor) => factor > 0),
+    map: { ...recording.map, views: views.filter((_, i) => fusion.factors[i] > 0) },
+    factors: fusion.factors.filter((factor) => factor > 0),
     projection,
-    atlas: atlasOf(whole, shares, anchors),
-    radius: calibrate(folds, (fold) => atlasOf(tried[fold], foldShares[fold], anchorSets[fold + 1]), truthM),
+    atlas: atlasOf(whole, tables, anchors),
+    radius: calibrate(folds, (fold) => atlasOf(byFold[fold], tables, thinned[fold]), truthM),
   };
   return { ...fit, locator };
+}
+
+function partsOf(trials: readonly Trial[], recipes: readonly Recipe[], shares: readonly number[]): Part[] {
+  return trials
+    .map((trial, i) => ({ ...trial, recipe: recipes[i], share: shares[i] }))
+    .filter(({ share }) => share > 0);
+}
+
+function blendOf(parts: readonly Part[]): Float64Array {
+  return blendedM(
+    parts.map(({ positionsM }) => positionsM),
+    parts.map(({ share }) => share),
+  );
+}
+
+/** New points are placed under the weighting that has most of the blend. */
+function leadingPart(parts: readonly Part[]): Part {
+  return greatest(parts, ({ recipe }) =>
+    sum(parts, (other) => (other.recipe.weighting === recipe.weighting ? other.share : 0)),
+  )!;
+}
+
+function atlasOf(
+  parts: readonly Part[],
+  tables: readonly Features[],
+  { dimensions, indices, positionsM }: Anchors,
+): Atlas {
+  const { fusion, projection } = leadingPart(parts);
+  const joined = joinViews(tables, fusion.factors);
+  const features = projection ? project(joined, projection) : joined;
+  return { features, dimensions, positionsM: putRows(blendOf(parts), indices, positionsM), anchors: indices };
 }
 
 function foldsOf(anchors: Int32Array, key: number): Int32Array[] {

@@ -31,11 +31,16 @@ export interface Trial {
   readonly timed: boolean;
 }
 
+/** Under `auto`, St-SNE starts so near its end that these steps do. */
+const AUTO_ITERATIONS = 30;
+
 /** These fuse time into their graphs, unless samples that follow each other are unalike. */
 const TIME_FUSING: readonly LearnerName[] = ["graph", "st-sne", "t-sne", "isomap", "siamese"];
 
 /** [anchor sets][recipes]. Each set has its own fusion and weighting, so a held-out anchor takes no part in either. */
 export function tryRecipes({ views, tables, timesS, recipes, anchorSets, settings, key }: TrialJob): Trial[][] {
+  const own =
+    settings.method === "auto" ? { ...settings, iterations: settings.iterations ?? AUTO_ITERATIONS } : settings;
   return anchorSets.map((anchors) => {
     const fusion = fuseViews(views, tables, anchors, key);
     const joined = joinViews(tables, fusion.factors);
@@ -44,7 +49,7 @@ export function tryRecipes({ views, tables, timesS, recipes, anchorSets, setting
         weighted(joined, recipe.weighting, settings.method === "auto", anchors, key),
       );
       const space = { features, dimensions: anchors.dimensions, timesS: recipe.timed ? timesS : undefined };
-      const positionsM = remembered([features, recipe], "placer", () => LEARNERS[recipe.learner](space, settings, key))(
+      const positionsM = remembered([features, recipe], "placer", () => LEARNERS[recipe.learner](space, own, key))(
         anchors,
       );
       if (!positionsM.every(Number.isFinite)) throw new Error("The chart diverged. Lower its learning rate.");
