@@ -12,10 +12,9 @@ import { metres, percent } from "../dist/report/words.js";
 import type { Evaluation } from "../dist/study/evaluate.js";
 import { summarise } from "../dist/study/summaries.js";
 import { withStudyPool } from "../dist/study/tasks.js";
-import { describeMachine, printTable, scratchFolder, skinchart } from "./harness.js";
+import { DATA, describeMachine, printTable, scratchFolder, skinchart } from "./harness.js";
 import { writeCovariances, writeRecords } from "./made-up-data.js";
 
-const DATA = process.env.SKINCHART_DATA ?? "../shared/data";
 const SEEDS = range(1, 6);
 const SPLITS = range(1, 21);
 const UNSEEN_SHARE = 0.1;

@@ -7,6 +7,9 @@ import { tableText } from "../dist/cli/terminal.js";
 
 export const DISTRICT = "examples/district/paper.yaml";
 
+/** Public maps in osm/ and channels in csi/, which are not part of the repository. */
+export const DATA = process.env.SKINCHART_DATA ?? "../shared/data";
+
 const scratch = mkdtempSync(join(tmpdir(), "skinchart-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 

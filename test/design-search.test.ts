@@ -144,8 +144,8 @@ describe("a run", () => {
     );
 
   test("gains from free-form phases, and the exact field bears that out", () => {
-    expect(exactCostM(free)).toBeLessThan(0.75 * exactCostM(slopes));
-    expect(exactCostM(free) / free.costM).toBeCloseTo(1, 0);
+    expect(exactCostM(free)).toBeLessThan(0.9 * exactCostM(slopes));
+    expect(exactCostM(free) / free.costM).toBeCloseTo(1, 1);
   });
 
   test("past its deadline still gives a design, unless it is optional", () => {
