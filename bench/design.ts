@@ -42,7 +42,12 @@ function district(): void {
 
 function munich(): void {
   const file = python("-c", "import sionna.rt; print(sionna.rt.scene.munich)");
-  design("Munich", { scene: { file }, stations: [{ position: [8.5, 21, 27] }], users: { area: [20, -30, 160, 130] }, design: CITY_BUDGET });
+  design("Munich", {
+    scene: { file },
+    stations: [{ position: [8.5, 21, 27] }],
+    users: { area: [20, -30, 160, 130] },
+    design: CITY_BUDGET,
+  });
 }
 
 function maps(): void {
@@ -56,6 +61,10 @@ function maps(): void {
 
 console.log(`${describeMachine()}\n`);
 const chosen = process.argv.slice(2);
-for (const [name, part] of Object.entries({ district, munich, maps })) if (chosen.length === 0 || chosen.includes(name)) part();
-printTable(["P90 (m)", "No skin", "Designed", "Codebook", "Reconfigurable", "One more station", "Search (s)", "All (s)", "MB"], rows);
+for (const [name, part] of Object.entries({ district, munich, maps }))
+  if (chosen.length === 0 || chosen.includes(name)) part();
+printTable(
+  ["P90 (m)", "No skin", "Designed", "Codebook", "Reconfigurable", "One more station", "Search (s)", "All (s)", "MB"],
+  rows,
+);
 console.log(verdicts.join("\n"));

@@ -1,7 +1,9 @@
 // The district's Log-Euclidean features under the default physics, for any number of points.
+import { recordingOf } from "../dist/channel/batches.js";
 import { measureCovariances } from "../dist/channel/covariance.js";
 import { directVectors } from "../dist/channel/direct.js";
-import { type Features, logEuclideanFeatures } from "../dist/chart/features.js";
+import type { Features } from "../dist/chart/features.js";
+import { levelsOf, viewOf } from "../dist/chart/views.js";
 import { buildSite, defineScenario, traceSite } from "../dist/index.js";
 import { filesIn } from "../dist/node/load.js";
 import { pickRows } from "../dist/numeric/arrays.js";
@@ -17,7 +19,9 @@ export async function districtFeatures(count: number): Promise<{ features: Featu
   const { paths } = await traceSite(site);
   const vectors = directVectors(site.stations[0], paths.stations[0], site.model);
   const covariances = measureCovariances([[vectors]], scenario.settings.measurement, 1);
-  const features = logEuclideanFeatures(covariances);
+  const recording = recordingOf(covariances);
+  const samples = { signals: recording.signals, batch: recording.read(0, count) };
+  const features = viewOf("log-euclidean", samples, levelsOf(samples, 0));
 
   // Shuffled, since the grid's order would keep neighbours close in memory.
   const order = permutation(count, streamKey(0, "order"));

@@ -60,8 +60,16 @@ test("a ramp gives the same field as a slope and as a map, among other profiles"
 test("the tiled sum of a large panel agrees with the exact one, near and far, past an edge and at the rim's part tiles", () => {
   const large = { ...panel, columns: 170, rows: 101 };
   const scene = sceneOf(box([9, 2, 12, 40], 30, METAL), ground(METAL));
-  const usersM = [[0.8, 0.1, 3], [6, -3, 2], [30, -8, 1.5], [20, 12, 2], [50, 1, 5]];
-  const [toUsers, toStation] = [usersM, [[25, -20, 7]]].map((targets) => trace(scene, [0, 0, 3], targets, { maxDepth: 2, diffraction: true }));
+  const usersM = [
+    [0.8, 0.1, 3],
+    [6, -3, 2],
+    [30, -8, 1.5],
+    [20, 12, 2],
+    [50, 1, 5],
+  ];
+  const [toUsers, toStation] = [usersM, [[25, -20, 7]]].map((targets) =>
+    trace(scene, [0, 0, 3], targets, { maxDepth: 2, diffraction: true }),
+  );
   const link = { ...linkOf([25, -20, 4], usersM), panel: large, toUsers, toStation };
   const fan = patterned(
     fanPhases(large, [{ horizontal: -0.6, vertical: 0.05, spread: { horizontal: 1.4, vertical: 0.4 } }]),

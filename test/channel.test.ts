@@ -4,7 +4,6 @@ import { measureCovariances } from "../src/channel/covariance.js";
 import { directVectors } from "../src/channel/direct.js";
 import { meanSnr } from "../src/channel/path-vectors.js";
 import { antennaOffsets, elementFields, elementGain } from "../src/channel/station.js";
-import { logEuclideanFeatures } from "../src/chart/features.js";
 import { offsetsOf } from "../src/numeric/arrays.js";
 import { complexAt, minus, over, plus, polar, power, scaled, times } from "../src/numeric/complex.js";
 import { radians, toDb } from "../src/numeric/units.js";
@@ -14,6 +13,7 @@ import { sceneOf } from "../src/scene/scene.js";
 import { slopeCodebook } from "../src/skin/codebook.js";
 import { elementOffsets, frameFacing } from "../src/skin/panel.js";
 import { hasMainBeam, MIRROR, slopeBetween } from "../src/skin/profile.js";
+import { logEuclideanFeatures } from "./support/features.js";
 import {
   box,
   FREE_SPACE,

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { jointAffinities } from "../src/chart/affinities.js";
 import { drawAnchors } from "../src/chart/anchors.js";
 import { chartFeatures } from "../src/chart/chart.js";
-import { logEuclideanFeatures, positionFeatures } from "../src/chart/features.js";
+import { positionFeatures } from "../src/chart/features.js";
 import { neighbourGraph } from "../src/chart/neighbours.js";
 import { kruskalStress, neighbourhoodScores, rankReference, truthReference } from "../src/chart/scores.js";
 import { harmonicLayout, OPENING_ANGLE } from "../src/chart/layout.js";
@@ -14,6 +14,7 @@ import { indicesUpTo, offsetsOf, pickRows } from "../src/numeric/arrays.js";
 import { normalDraws, permutation } from "../src/numeric/random.js";
 import { inWorkspace, KernelArray, upload } from "../src/numeric/workspace.js";
 import { gap, medianError, smoothField } from "./support/fields.js";
+import { logEuclideanFeatures } from "./support/features.js";
 import { uniformSource } from "./support/world.js";
 
 const ORACLE = JSON.parse(readFileSync("test/fixtures/scikit-learn.json", "utf8"));

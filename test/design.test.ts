@@ -81,6 +81,22 @@ build: { cells: cells.csv, lossDb: 0.5, angleErrorDeg: 1, positionErrorM: 0.02 }
       expect(named(again, name)).toEqual(named(designed, name));
   });
 
+  test("credits the design only with what it adds to the skin in place", () => {
+    const results = resultsIn("deep/a");
+    expect(run.stdout).toContain(
+      `new skins cut the 90th-percentile error from ${named(results, "existing").objective.toFixed(1)} m`,
+    );
+    expect(results.design.ladder.at(-1).gain.mean).toBeCloseTo(
+      named(results, "existing").objective - named(results, "designed").objective,
+      6,
+    );
+  });
+
+  test("never replaces the design that it starts from", () =>
+    expect(skinchart(folder, "design", "deep/a/designed.yaml", "--out", "deep/a").stderr).toMatch(
+      /designed.yaml: skinchart design reads this file/,
+    ));
+
   test("gives the same design from two shards, each on one thread", () => {
     for (const shard of ["1/2", "2/2"])
       expect(skinchart(folder, "design", "s.yaml", "--out", "deep/c", "--shard", shard, "--threads", "1").status).toBe(

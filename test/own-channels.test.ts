@@ -6,6 +6,7 @@ import { readNpz, writeNpz } from "../src/formats/npz.js";
 import { chartDataset, datasetOf, InputError, locate, readLocator, writeLocator } from "../src/index.js";
 import { gapsM } from "../src/locator/errors.js";
 import { METHODS } from "../src/locator/names.js";
+import { indicesUpTo, spreadOut } from "../src/numeric/arrays.js";
 import { quantiles } from "../src/numeric/statistics.js";
 import { chartAnswerOf } from "../src/report/chart-answer.js";
 import { chartFigures } from "../src/report/chart-figures.js";
@@ -182,6 +183,15 @@ test.each([
   [{ method: "st-sne", perplexity: 100 }, /perplexity of 100/],
   [{ metod: "knn" }, /method/],
 ])("the options %j are refused", (options, message) => expect(chart(small(), options)).rejects.toThrow(message));
+
+test("a view that is constant but for rounding counts for nothing", async () => {
+  const oneAntenna = { ...firstOf(80), shape: [80, 1, ANTENNAS * SNAPSHOTS] };
+  const { views } = (await chart(datasetOf({ H: oneAntenna }))).results.comparison;
+  expect(views.find(({ name }) => name === "angle-delay")!.share).toBe(0);
+});
+
+test("probes of a grid lie in all of its columns", () =>
+  expect(new Set(spreadOut(indicesUpTo(40_000), 400).map((point) => point % 100)).size).toBeGreaterThan(95));
 
 test("anchors all at one place are refused", () =>
   expect(chart(hallDataset(firstOf(30), new Float64Array(60).fill(3)))).rejects.toThrow("one place"));

@@ -99,7 +99,11 @@ export function cascadeVectors(link: SkinLink, profiles: readonly Profile[], mod
   return byProfile.map((byUser) => packVectors(antennas, byUser));
 }
 
-function* familiesOf({ panel, process = { lossDb: 0 } }: SkinLink, profiles: readonly Profile[], sharing: boolean): Generator<Family> {
+function* familiesOf(
+  { panel, process = { lossDb: 0 } }: SkinLink,
+  profiles: readonly Profile[],
+  sharing: boolean,
+): Generator<Family> {
   const isRamp = (index: number): boolean => sharing && !profiles[index].pattern && !process.cells;
   for (const members of group(profiles.keys(), (index) =>
     isRamp(index) ? profiles[index].vertical : `own ${index}`,

@@ -1,8 +1,5 @@
 import { sum } from "d3-array";
-import type { Covariances } from "../channel/covariance.js";
 import { columnMeans, indicesUpTo, pickRows, sharableBuffer } from "../numeric/arrays.js";
-import { matrixLength, spectraOf } from "../channel/spectra.js";
-import { logEuclidean } from "./covariance-views.js";
 
 /** One vector for each point. The Euclidean distance between two is their dissimilarity. */
 export interface Features {
@@ -38,20 +35,6 @@ export function pickPoints(features: Features, points: ArrayLike<number>): Featu
   const values = new Float32Array(points.length * length);
   for (let i = 0; i < points.length; i++) values.set(featuresOf(features, points[i]), i * length);
   return { points: points.length, length, values };
-}
-
-/** The paper's features of simulated covariances. `floor`, in noise powers, is added to each diagonal. */
-export function logEuclideanFeatures(byStation: readonly Covariances[], floor: number = 0): Features {
-  return joinColumns(
-    byStation.map((own) => ({
-      points: own.offsets.length - 1,
-      length: matrixLength(own.antennas),
-      values: logEuclidean(spectraOf({ kind: "vectors", width: own.antennas }, own), {
-        floor,
-        unit: own.diagonal + floor || 1,
-      }),
-    })),
-  );
 }
 
 /** The first `dimensions` coordinates of positions [points, width], centred so that single precision holds them. */

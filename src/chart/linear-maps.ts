@@ -73,6 +73,8 @@ export function mainSubspace({ points, length, values }: Features, axes: number)
   return inWorkspace((kernel) => {
     const out = new KernelArray(Float32Array, length * axes);
     kernel.findSubspace(out.address, upload(values), points, length, axes);
-    return { points: length, length: axes, values: out.copy() };
+    const shared = new Float32Array(sharableBuffer(4 * out.length));
+    shared.set(out.view());
+    return { points: length, length: axes, values: shared };
   });
 }

@@ -2,7 +2,7 @@
 import { InputError } from "../formats/input-error.js";
 import { diskCache } from "../node/disk-cache.js";
 import type { JobInput } from "../node/job-input.js";
-import type { OutputKind } from "../node/output-folder.js";
+import { checkNoInputReplaced, type OutputKind } from "../node/output-folder.js";
 import { variedOutputs, writeVaried } from "../node/write-varied.js";
 import { variedAnswer, variedTable } from "../report/varied.js";
 import type { Ledger, Shard } from "../study/ledger.js";
@@ -51,6 +51,7 @@ function studyOptionsOf({ threads, seed, cache }: JobOptions): StudyOptions {
 
 export async function singleWork(job: Job, input: JobInput, options: JobOptions): Promise<Work> {
   const { site, paths } = await checkedSite(job, input.document, input);
+  checkNoInputReplaced(options.out, job.outputs, input.pathsRead());
   return {
     outputs: job.outputs,
     whyUnsplittable: job.whyUnsplittable?.(site),

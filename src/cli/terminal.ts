@@ -10,7 +10,6 @@ const STAGE_LABELS: Readonly<Record<Stage, string>> = {
   validate: "Scoring fresh draws",
   realistic: "Scoring real physics",
   sites: "Screening sites",
-  rivals: "Finding rivals",
   compare: "Comparing",
   features: "Reading samples",
   chart: "Charting",

@@ -30,6 +30,8 @@ export interface ChainJob {
 export interface Design extends Shaped {
   /** Indices into the outlooks, with the skin that would be missed most first. */
   readonly sites: readonly number[];
+  /** Whether the deadline cut it short. */
+  readonly late: boolean;
 }
 
 interface Pick {
@@ -65,12 +67,13 @@ export function runChain(job: ChainJob): Design | undefined {
   }
   picks = sort(picks, (own) => -chain.settledM(picks.filter((other) => other !== own).map(({ voice }) => voice)));
   const starts = picks.map(({ site, fans }) => ({ outlook: job.outlooks[site], fans }));
-  const steps = job.profiles === "free-form" && !chain.isLate() ? [0, DESCENT_STEPS] : [0];
+  const late = chain.isLate();
+  const steps = job.profiles === "free-form" && !late ? [0, DESCENT_STEPS] : [0];
   const shaped = least(
     steps.map((own) => shapeFreely(job.standIn, starts, job.tolerances, own)),
     ({ costM }) => costM,
   )!;
-  return { ...shaped, sites: picks.map(({ site }) => site) };
+  return { ...shaped, late, sites: picks.map(({ site }) => site) };
 }
 
 class Chain {

@@ -19,7 +19,7 @@ export interface Tolerances {
   readonly tiltRad: number;
   /** That of the frequency, as a share of the carrier. */
   readonly squint: number;
-  /** How far the users stand from the points that the search knows, in wavelengths. */
+  /** How far the users and the panel stand from where the search has them, in wavelengths. */
   readonly wanderWavelengths: number;
 }
 

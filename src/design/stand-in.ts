@@ -12,6 +12,8 @@ export interface StandInJob {
   readonly features: Features;
   /** [points, 2], near the origin. */
   readonly placesM: Float32Array;
+  /** Each point's usual error under the real locator, without the new skins. */
+  readonly errorsM: Float64Array;
   /** How much each point matters. */
   readonly importance: Float64Array;
   readonly anchors: number;
@@ -44,6 +46,8 @@ export interface StandIn extends Pick<StandInJob, "quantile" | "hearing"> {
   readonly placesM: Float32Array;
   /** Each query's share of all the points' importance. */
   readonly masses: Float64Array;
+  /** What each query's error is multiplied by, to match the real locator's. */
+  readonly skills: Float32Array;
   readonly sets: readonly AnchorSet[];
   /** Normal draws, from which each trial takes a stretch. */
   readonly draws: Float32Array;
@@ -58,13 +62,24 @@ export interface Voice {
 }
 
 const SOFTENING = 0.3;
+/** A point's error may be this many times the real locator's before it is scaled down. */
+const SKILL_MARGIN = 1.5;
 const ANCHOR_SETS = 4;
 const MOST_QUERIES = 600;
 const SPARE_DRAWS = 4096;
 /** The cost is a mean of the errors around the quantile, from this many times its tail below it to half a tail above. */
 const TAILS_BELOW = 2;
 
-export function buildStandIn({ features, placesM, importance, anchors, quantile, hearing, key }: StandInJob): StandIn {
+export function buildStandIn({
+  features,
+  placesM,
+  errorsM,
+  importance,
+  anchors,
+  quantile,
+  hearing,
+  key,
+}: StandInJob): StandIn {
   const { points } = features;
   const columnsOf = (listed: Int32Array): Float32Array =>
     Float32Array.from([0, 1].flatMap((axis) => Array.from(listed, (point) => placesM[2 * point + axis])));
@@ -72,7 +87,10 @@ export function buildStandIn({ features, placesM, importance, anchors, quantile,
   const size = 4 * Math.ceil(Math.min(anchors, points / 2) / 4);
   const members = range(ANCHOR_SETS).map((set) => indicesUpTo(size).map((i) => order[(set * size + i) % points]));
 
-  const doubtsM = confusionM(features, placesM, members[0]);
+  const confusedM = confusionM(features, placesM, members[0]);
+  // The real locator does far better than the stand-in on smooth channels, and no better on look-alikes.
+  const skills = confusedM.map((ownM, point) => Math.min(1, (SKILL_MARGIN * errorsM[point]) / ownM) || 0);
+  const doubtsM = confusedM.map((ownM, point) => ownM * skills[point]);
   const total = sum(importance);
   const hard: number[] = [];
   let hardMass = 0;
@@ -92,6 +110,7 @@ export function buildStandIn({ features, placesM, importance, anchors, quantile,
     hearing,
     queries,
     placesM: columnsOf(queries),
+    skills: Float32Array.from(pickRows(skills, 1, queries)),
     masses: masses.map((mass) => mass * unit),
     sets: members.map((own) => ({ members: own, placesM: columnsOf(own), bases: softSquares(features, queries, own) })),
     draws: Float32Array.from(normalDraws(points + SPARE_DRAWS, streamKey(key, "draws"))),
@@ -175,13 +194,17 @@ export function costOf(
     );
     const errors = new KernelArray(Float32Array, queries.length);
     kernel.standInErrors(errors.address);
-    const errorsM = errors.copy();
+    const errorsM = errors.copy().map((errorM, query) => errorM * standIn.skills[query]);
     const shares = sharesAroundQuantile(standIn, errorsM);
     const costM = sum(shares, (share, query) => share * errorsM[query]);
     if (!wantsSlopes) return { costM, slopes: [] };
 
     const byLevel = sides.map(({ levels }) => new KernelArray(Float32Array, levels.length));
-    kernel.standInSlopes(byLevel[0].address, byLevel[1].address, upload(shares));
+    kernel.standInSlopes(
+      byLevel[0].address,
+      byLevel[1].address,
+      upload(shares.map((share, query) => share * standIn.skills[query])),
+    );
     const slopes = voices.map(({ powers }, skin) => {
       const own = new Float32Array(powers.length);
       sides.forEach(({ listed, gains }, side) => {

@@ -31,6 +31,7 @@ type Judge = (factors: readonly number[]) => ErrorSummary;
 const MOST_JUDGING_POINTS = 600;
 /** The anchors are few, so a view is dropped only if the error falls to this share without it. */
 const CLEAR_GAIN = 0.97;
+const ROUNDING_SHARE = 1e-11;
 
 export function fuseViews(
   views: readonly ViewLabel[],
@@ -101,9 +102,11 @@ export function joinViews(tables: readonly Features[], factors: readonly number[
   );
 }
 
+/** 0 for a constant, whose rounding would else be scaled up into a view. */
 function varianceOf(table: Features): number {
-  const { points, values } = centred(pickPoints(table, spreadOut(indicesUpTo(table.points), MOST_JUDGING_POINTS)));
-  return sumOfSquares(values) / points;
+  const some = pickPoints(table, spreadOut(indicesUpTo(table.points), MOST_JUDGING_POINTS));
+  const squares = sumOfSquares(centred(some).values);
+  return squares > ROUNDING_SHARE * sumOfSquares(some.values) ? squares / some.points : 0;
 }
 
 /** What kernel regression gives where all features are alike: the mean of a few anchors drawn at random. */

@@ -15,6 +15,8 @@ export interface JobInput {
   readonly document: ScenarioDocument;
   readonly readFile: FileReader;
   readonly pathsFile?: BinaryFile;
+  /** The scenario, and the files read so far. */
+  readonly pathsRead: () => string[];
   /** Call this once every site is built: it covers the files read so far, by content and not by path. */
   readonly identify: (command: string, seed: number | undefined) => JobIdentity;
 }
@@ -45,5 +47,11 @@ export async function openJobInput(scenarioPath: string, pathsPath: string | und
     const digests = Object.entries(parts).map(([name, part]) => [name, digest(JSON.stringify([part], byContent))]);
     return { command, seed, digests: Object.fromEntries(digests) };
   };
-  return { document, readFile, pathsFile, identify };
+  return {
+    document,
+    readFile,
+    pathsFile,
+    identify,
+    pathsRead: () => [scenarioPath, ...Array.from(files.values(), ({ name }) => name)],
+  };
 }

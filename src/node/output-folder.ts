@@ -1,5 +1,14 @@
 // Writes a command's files all at once, and never over a file that it did not write.
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../formats/input-error.js";
@@ -54,6 +63,17 @@ export function checkOutputFolder(folder: string, { command, names }: OutputKind
     throw new InputError({ file: join(folder, foreign) }, `${problem} Move it, or choose another folder.`);
   }
   withStaging(folder, () => undefined);
+}
+
+/** An earlier result may be this run's input, as designed.yaml is to a second design. */
+export function checkNoInputReplaced(folder: string, { command, names }: OutputKind, inputs: readonly string[]): void {
+  const read = new Set(inputs.map((path) => realpathSync(path)));
+  const path = names.map((name) => join(folder, name)).find((own) => existsSync(own) && read.has(realpathSync(own)));
+  if (path)
+    throw new InputError(
+      { file: path },
+      `skinchart ${command} reads this file, and would then replace it. Choose another folder.`,
+    );
 }
 
 /** Earlier results stay whole until every new file is on the disk. Those that this run does not replace are removed. */

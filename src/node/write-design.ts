@@ -62,10 +62,7 @@ export async function writeDesign(study: DesignStudy, folder: string, options: W
   );
 }
 
-function designedYaml(
-  { scene, users, build, world, design: _, ...rest }: Scenario,
-  moved: (path: string) => string,
-): string {
+function designedYaml({ scene, users, build, world, ...rest }: Scenario, moved: (path: string) => string): string {
   const scenario = {
     ...rest,
     scene: { ...scene, file: moved(scene.file) },

@@ -1,3 +1,5 @@
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+
 export function indicesUpTo(count: number): Int32Array {
   return new Int32Array(count).map((_, index) => index);
 }
@@ -54,9 +56,13 @@ export function concatenated<Values extends Int32Array | Float32Array | Float64A
   return whole;
 }
 
-/** Up to `most` of the values, evenly spread. */
+/** Up to `most` of the values, one from each equal stretch. The place within it never repeats, so no stride meets a grid's. */
 export function spreadOut(values: Int32Array, most: number): Int32Array {
-  return values.length <= most ? values : indicesUpTo(most).map((i) => values[Math.floor((i * values.length) / most)]);
+  if (values.length <= most) return values;
+  const startOf = (stretch: number): number => Math.floor((stretch * values.length) / most);
+  return indicesUpTo(most).map(
+    (i) => values[startOf(i) + Math.floor(((i * GOLDEN_RATIO) % 1) * (startOf(i + 1) - startOf(i)))],
+  );
 }
 
 export function sumOfSquares(values: Float32Array | Float64Array): number {

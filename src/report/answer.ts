@@ -1,8 +1,14 @@
 // The study's answer in words: what the skins gain, how surely, and under which assumptions.
-import { costSign, type Gain, pairedGain } from "../design/objective.js";
+import type { Gain } from "../design/objective.js";
 import { quote } from "../formats/input-error.js";
 import type { SceneSummary } from "../scene/surroundings.js";
-import { type ConfigurationResult, realisticComparison, type SearchResults, winnerOf } from "../study/results.js";
+import {
+  type ConfigurationResult,
+  gainOver,
+  realisticComparison,
+  type SearchResults,
+  winnerOf,
+} from "../study/results.js";
 import type { Scenario } from "../study/schema.js";
 import type { PointCounts } from "../study/trace.js";
 import { capitalised, counted, fixed, metres, objectiveName, percent, scoreText } from "./words.js";
@@ -27,12 +33,15 @@ export function answerOf(results: SearchResults): Answer {
   const fingerprinting = `Fingerprinting by the 3 nearest anchors, on the same channels, gives a median of ${metres(knnErrorM.p50)} m and a P90 of ${metres(knnErrorM.p90)} m, against the chart's ${metres(errorM.p50)} m and ${metres(errorM.p90)} m.`;
   const real = realisticComparison(results);
   const spread = `These are means of ${results.assumptions.freshDraws} draws; from draw to draw the P90 moves by ±${metres(none.spread.p90M.standardDeviation)} m.`;
-  const verdict = verdictOf(results, none, winner);
+  // Skins that a design found in place earn it no credit.
+  const existing = results.configurations.find(({ name }) => name === "existing");
+  const gained = winner && existing ? { ...winner, gain: gainOver(existing, winner, results.objective) } : winner;
+  const verdict = verdictOf(results, existing ?? none, gained, existing ? "new " : "");
   return {
     headline: real ? `In this idealised model, ${verdict}.` : `${capitalised(verdict)}.`,
     realistic: real && `${withRealism(results)}, ${verdictOf(results, real.none, real.winner)}.`,
     evidence: winner
-      ? [certaintyOf(results, winner.gain!, real?.winner?.gain), againstMirrors(results, winner), fingerprinting]
+      ? [certaintyOf(results, gained!.gain!, real?.winner?.gain), againstMirrors(results, winner), fingerprinting]
       : [`${spread} The scenario has no skin, so nothing was searched.`, fingerprinting],
     caveats: caveatsOf(results),
   };
@@ -47,6 +56,7 @@ function verdictOf(
   { objective }: SearchResults,
   none: ConfigurationResult,
   winner: ConfigurationResult | undefined,
+  kind: string = "",
 ): string {
   if (!winner)
     return `half the users are located within ${metres(none.errorM.p50)} m and 90 % within ${metres(none.errorM.p90)} m, with no skin`;
@@ -55,10 +65,11 @@ function verdictOf(
   const { verdict, mean } = winner.gain!;
   const shortfall = objective.metric === "error" ? none.objective : 1 - none.objective;
   if (verdict !== "better")
-    return `skins do not help here: the ${name} is ${before} without them and ${after} with them`;
-  if (mean < SLIGHT_GAIN * shortfall) return `skins barely help here: they move the ${name} from ${before} to ${after}`;
+    return `${kind}skins do not help here: the ${name} is ${before} without them and ${after} with them`;
+  if (mean < SLIGHT_GAIN * shortfall)
+    return `${kind}skins barely help here: they move the ${name} from ${before} to ${after}`;
   const verb = objective.metric === "error" ? "cut" : "raise";
-  return `${winner.profiles.length === 1 ? `the skin ${verb}s` : `the skins ${verb}`} the ${name} from ${before} to ${after}`;
+  return `${winner.profiles.length === 1 ? `the skin ${verb}s` : `the ${kind}skins ${verb}`} the ${name} from ${before} to ${after}`;
 }
 
 function gainText({ objective }: SearchResults, { mean, interval95: [low, high] }: Gain): string {
@@ -84,8 +95,7 @@ function certaintyOf(results: SearchResults, gain: Gain, realGain: Gain | undefi
 function againstMirrors(results: SearchResults, winner: ConfigurationResult): string {
   const { metric } = results.objective;
   const mirrors = results.configurations.find(({ name }) => name === "specular")!;
-  const [before, after] = [mirrors, winner].map(({ draws }) => draws.map((draw) => costSign(metric) * draw.objective));
-  const gain = pairedGain(before, after);
+  const gain = gainOver(mirrors, winner, results.objective);
   const reading = {
     better: `the phase pattern adds ${gainText(results, gain)}`,
     worse: "they do better than the phase pattern",

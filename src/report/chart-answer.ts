@@ -65,16 +65,15 @@ export function chartTable({ configurations, assumptions }: ChartResults): Table
     ],
     rows: configurations.map(({ name, errorM, stress, trustworthiness, continuity, dropouts }) => [
       configurationLabel(name),
-      ...(errorM
-        ? [
-            ...[errorM.mean, errorM.p50, errorM.p90, errorM.p95].map(metres),
-            Number.isFinite(stress) ? fixed(stress!, 3) : "",
-          ]
-        : []),
-      fixed(trustworthiness, 3),
-      fixed(continuity, 3),
+      ...(errorM ? [...[errorM.mean, errorM.p50, errorM.p90, errorM.p95].map(metres), scoreCell(stress)] : []),
+      scoreCell(trustworthiness),
+      scoreCell(continuity),
       ...(dropouts ? [percent(dropouts.share), fixed(dropouts.longestS, 1)] : []),
     ]),
     textColumns: 1,
   };
+}
+
+function scoreCell(score: number | undefined): string {
+  return Number.isFinite(score) ? fixed(score!, 3) : "";
 }

@@ -12,22 +12,27 @@ export function designNotes(results: DesignResults): string[] {
   const { design, scenario, objective, configurations } = results;
   const { skins, sizeM, areaM2 } = design.ladder.find(({ chosen }) => chosen)!;
   const { targetM } = scenario.design;
-  const { spread, objective: errorM } = winnerOf(results)!;
+  const { spread, objective: plainM } = winnerOf(results)!;
+  const errorM = design.weighted?.designedM ?? plainM;
   const inPlace = design.inPlace.filter(Boolean).length;
   const existing = configurations.find(({ name }) => name === "existing");
   const largest = design.ladder.at(-1)!.chosen;
-  const target = `the target of ${metres(targetM ?? 0)} m for the ${objectiveName(objective)}`;
+  const target = `the target of ${metres(targetM ?? 0)} m for the ${design.weighted ? "weighted " : ""}${objectiveName(objective)}`;
   const notes = [
     `The design is ${counted(skins, inPlace > 0 ? "new skin" : "skin")} of ${centimetres(sizeM)}, ${fixed(areaM2, 3)} m² in all.`,
     existing && `The ${counted(inPlace, "skin")} already in place would give ${metres(existing.objective)} m alone.`,
     targetM !== undefined &&
-      (configurations[0].objective <= targetM
-        ? `No skin is needed to meet ${target}.`
+      ((design.weighted?.noneM ?? (existing ?? configurations[0]).objective) <= targetM
+        ? `No ${existing ? "new " : ""}skin is needed to meet ${target}.`
         : errorM <= targetM
-          ? `It is the smallest tried that meets ${target}${spread.objective.interval95[1] > targetM ? ", though by less than the draws' spread" : ""}.`
+          ? `It is the smallest tried that meets ${target}${errorM + spread.objective.interval95[1] - plainM > targetM ? ", though by less than the draws' spread" : ""}.`
           : largest
             ? `It misses ${target}. Allow more or larger skins, or add a station.`
             : `It met ${target} on the draws that chose it, but misses it on the fresh ones. Ask for a little less error.`),
+    design.weighted &&
+      `Under the weights, it takes the ${objectiveName(objective)} from ${metres(design.weighted.noneM)} m with no skin to ${metres(errorM)} m.`,
+    scenario.users.file !== undefined &&
+      "The search knew the listed points, though not these draws, so places far from them may gain less.",
     design.timedOut && "The time budget cut the search short, so another run may find another design.",
   ];
   return notes.filter((note) => typeof note === "string");
@@ -48,7 +53,7 @@ export function ladderTable({ design }: DesignResults): Table {
 }
 
 function setbackTable(results: DesignResults): Table {
-  const helps = winnerOf(results)!.gain!.verdict === "better";
+  const helps = results.design.ladder.find(({ chosen }) => chosen)!.gain.verdict === "better";
   return {
     header: ["Built", "Error (m)", ...(helps ? ["Gain kept"] : [])],
     rows: results.design.setbacks.map(({ name, objective, keptShare }) => [

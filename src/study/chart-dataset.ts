@@ -143,6 +143,11 @@ function anchorsFor(dataset: Dataset, truthM: Float64Array, plan: ChartPlan): An
   }
   if (count > 0 && anchors.positionsM.every((valueM, at) => valueM === anchors.positionsM[at % dimensions]))
     refuseData(dataset, "all its anchors are at one place, so there is nothing to chart. Check the positions.");
+  if (count === 0 && known.length > 0 && known.length < FEWEST_SAMPLES)
+    refuseData(
+      dataset,
+      `it has ${known.length} known positions, too few to score an affine fit on. Leave out --anchors 0, or the positions.`,
+    );
   if (count === 0 && method !== "auto" && !UNSUPERVISED_LEARNERS.includes(method))
     refuseData(
       dataset,

@@ -21,8 +21,8 @@ export interface ChartScores {
   /** `chart`, `knn`, and with time stamps `smoothed`. */
   readonly name: string;
   readonly errorM?: ErrorSummary;
-  readonly trustworthiness: number;
-  readonly continuity: number;
+  readonly trustworthiness?: number;
+  readonly continuity?: number;
   readonly stress?: number;
   readonly dropouts?: Dropouts;
 }

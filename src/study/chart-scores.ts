@@ -57,6 +57,8 @@ export async function scoreChart(
     fit.locator!.map.views.map((view) => recording.tables[recording.map.views.indexOf(view)]),
   );
   for (const point of trusted) radii90M[point] = 0;
+  // The locator has since been given the held-out positions, so its radii for them would be too small.
+  if (heldOut) for (const point of scored) radii90M[point] = NaN;
   // Held-out estimates come from several charts, among neighbours that know their positions: no track to smooth.
   if (timesS && scoring === "unlabelled")
     placed.smoothed = smoothTracks({ positionsM: placed.chart, radii90M, dimensions, timesS }).positionsM;
@@ -70,8 +72,9 @@ export async function scoreChart(
   const configurations = estimates.map(({ name, positionsM, scores }): ChartScores => ({
     name,
     errorM: scoring === "features" ? undefined : errorSummary(scoredOnly(scores.error)),
-    trustworthiness: mean(scores.trustworthiness)!,
-    continuity: mean(scores.continuity)!,
+    // A large set is ranked on a sample, which may miss a few scored points.
+    trustworthiness: mean(scores.trustworthiness),
+    continuity: mean(scores.continuity),
     stress:
       scoring === "features" || scored.length < 3
         ? undefined

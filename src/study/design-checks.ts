@@ -1,19 +1,23 @@
 // What only a design needs of a scenario, checked before any work.
 import { max } from "d3-array";
 import { antennaCount } from "../channel/station.js";
+import { InputError } from "../formats/input-error.js";
 import { checkPatchesFit } from "../skin/patches.js";
 import { importanceOf } from "./design-ground.js";
-import { gridOf, sitesOnWalls } from "./design-sites.js";
+import { FEWEST_COLUMNS, gridOf, sitesOnWalls } from "./design-sites.js";
 import { checkFeasible } from "./feasibility.js";
 import { LIMITS } from "./limits.js";
 import { refuse } from "./scenario.js";
 import type { Site } from "./site.js";
 
-const FEWEST_COLUMNS = 4;
-
-export function checkDesignable(site: Site): void {
+export function checkDesignable(site: Site, importedPaths: boolean = false): void {
   const { document, model, stations, skins, process } = site;
   const { design, measurement, search } = document.settings;
+  if (importedPaths)
+    throw new InputError(
+      { file: "--paths" },
+      "a design traces sites of its own, so it cannot use stored paths. Leave the flag out.",
+    );
   checkFeasible({ ...site, skins: [] }, false);
   if (measurement.covariance === "coherent")
     refuse(

@@ -24,6 +24,7 @@ export interface Ground {
 
 /** A beam towards a skin hears it from about this many standard deviations of the noise. */
 const NOISE_DEVIATIONS = 2;
+const ERROR_DRAWS = 6;
 const MOST_POINTS = 1900;
 /** An exact covariance hears anything; the search aims no lower than this many snapshots would. */
 const IDEAL_SNAPSHOTS = 1e10;
@@ -42,12 +43,17 @@ export async function prepareGround(given: Site, workshop: Workshop): Promise<Gr
     rankTruth(site, workshop),
   ]);
   const base = channelsOf(site.skins.map(({ codebook }) => codebook[0]));
+  const testbed = { coverage, channelsOf: () => base, reference };
+  const trials = await Promise.all(
+    range(ERROR_DRAWS).map((draw) => evaluate(testbed, [], workshop, "screen", "hard points", draw)),
+  );
   const ideal = measurement.snapshots === "ideal";
   const standIn = await workshop.counter.track(
     workshop.pool.run("standIn", {
       channels: base,
       measurement: ideal ? { ...measurement, snapshots: IDEAL_SNAPSHOTS, fades: 0, powerErrorDb: 0 } : measurement,
       placesM: positionFeatures(site.users.positionsM, 3, 2).values,
+      errorsM: importance.map((_, point) => mean(trials, ({ scores }) => scores.error[point]) ?? 0),
       importance,
       anchors: anchorCount(importance.length, chart.anchors),
       quantile: search.quantile,
@@ -58,7 +64,7 @@ export async function prepareGround(given: Site, workshop: Workshop): Promise<Gr
       key: streamKey(seed, "design", "stand-in"),
     }),
   );
-  return { testbed: { coverage, channelsOf, reference }, base, importance, standIn };
+  return { testbed, base, importance, standIn };
 }
 
 /** Spread points get another grid, so that no pattern is fitted to the very points that it is reported on. */
@@ -66,7 +72,7 @@ function withSearchPoints(site: Site): Site {
   const { document, surroundings, users, skins } = site;
   const { settings } = document;
   const points = users.positionsM.length / 3;
-  const count = Math.min(MOST_POINTS, Math.ceil(1.1 * points));
+  const count = points > 1.1 * MOST_POINTS ? MOST_POINTS : Math.ceil(1.1 * points);
   const positionsM =
     settings.users.file === undefined
       ? placeUsers(

@@ -13,6 +13,7 @@ export interface Rung {
   readonly sizeM: number;
   readonly areaM2: number;
   readonly objective: Estimate;
+  /** Over the skins in place, or over none. */
   readonly gain: Gain;
   readonly chosen: boolean;
 }
@@ -21,7 +22,7 @@ export interface Rung {
 export interface Setback {
   readonly name: string;
   readonly objective: Estimate;
-  /** Of the gain over no skin that the first has. */
+  /** Of the gain over no new skin that the first has. */
   readonly keptShare: number;
 }
 
@@ -42,6 +43,8 @@ export interface DesignFindings {
   readonly unreachableShare: number;
   /** The share of the points heard at or above each signal-to-noise ratio per antenna. */
   readonly coverage: readonly { readonly snrDb: number; readonly none: number; readonly designed: number }[];
+  /** The error's quantile under `design.weights`, if there are any. A target is for this. */
+  readonly weighted?: { readonly noneM: number; readonly designedM: number };
   /** The error's quantile within each of `design.weights`. */
   readonly areas: readonly {
     readonly area: Area;

@@ -18,7 +18,7 @@ import { frameFacing } from "../skin/panel.js";
 import { MIRROR } from "../skin/profile.js";
 import type { Ground } from "./design-ground.js";
 import { confirm, type Placed } from "./design-search.js";
-import { lookOut, specularSettings } from "./design-sites.js";
+import { type Candidate, lookOut, specularSettings } from "./design-sites.js";
 import type { Site } from "./site.js";
 import { type Coverage, traceInParallel, type Workshop } from "./trace.js";
 
@@ -26,22 +26,28 @@ const CONFIRMED_CODEWORDS = 4;
 const STATION_SPOTS = 16;
 const MAST_M = 2;
 
-/** The best codewords at the scenario's own skins, or at the design's sites if no station reaches any of those. */
-export async function codebookRival(
-  given: Site,
-  ground: Ground,
-  design: readonly Placed[],
-  workshop: Workshop,
-): Promise<{ skins: readonly Placed[]; atOwnSites: boolean }> {
-  const { document, users, process } = ground.testbed.coverage.site;
-  const { propagation, search } = document.settings;
-  const own = given.skins
+/** The scenario's own skins without a profile, as far as a station reaches them. */
+export async function ownCandidates({ skins }: Site, ground: Ground, workshop: Workshop): Promise<Candidate[]> {
+  const { document, users } = ground.testbed.coverage.site;
+  const own = skins
     .filter(({ fixed }) => !fixed)
     .map((skin) => ({ ...skin, azimuthDeg: degrees(azimuthOf(skin.frame.normal)) }));
-  const traced = own.length > 0 ? await lookOut(ground, own, users.positionsM, propagation.maxDepth, workshop) : [];
-  const candidates = traced.length > 0 ? traced : design.map(({ candidate }) => candidate);
+  const traced =
+    own.length > 0
+      ? await lookOut(ground, own, users.positionsM, document.settings.propagation.maxDepth, workshop)
+      : [];
+  return traced.map((candidate) => ({ ...candidate, codebook: own.find((skin) => skin === candidate.site)!.codebook }));
+}
+
+/** The stand-in ranks the combinations, and whole charts choose among the best few. */
+export async function bestCodewords(
+  ground: Ground,
+  candidates: readonly Candidate[],
+  workshop: Workshop,
+): Promise<readonly Placed[]> {
+  const { document, process } = ground.testbed.coverage.site;
   const codebooks = candidates.map(
-    ({ site, outlook }) => own.find((skin) => skin === site)?.codebook ?? slopeCodebook(outlook.panel, search.codebook),
+    ({ codebook, outlook }) => codebook ?? slopeCodebook(outlook.panel, document.settings.search.codebook),
   );
   const efficiency = efficiencyOf(process);
   const voices = candidates.map(({ outlook }, skin) => {
@@ -70,7 +76,7 @@ export async function codebookRival(
       costM: result,
       skins: candidates.map((candidate, skin) => ({ candidate, profile: codebooks[skin][combination[skin]!] })),
     }));
-  return { skins: (await confirm(ground, proposals, workshop)).best.skins, atOwnSites: traced.length > 0 };
+  return (await confirm(ground, proposals, workshop)).best.skins;
 }
 
 /** A copy of the first station, on the roof's edge from which it hears most of the hard points. */

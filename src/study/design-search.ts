@@ -42,7 +42,7 @@ function tolerancesOf({ document, users, model, process }: Site): Tolerances {
     process,
     tiltRad: radians(document.settings.build.angleErrorDeg),
     squint: model.bandShare! / Math.sqrt(12),
-    wanderWavelengths: (0.25 * spacingM) / model.wavelengthM,
+    wanderWavelengths: Math.hypot(0.25 * spacingM, document.settings.build.positionErrorM) / model.wavelengthM,
   };
 }
 
@@ -84,13 +84,12 @@ function runCount({ testbed }: Ground, [{ outlook }]: readonly Candidate[]): num
 export async function searchDesigns(
   ground: Ground,
   candidates: readonly Candidate[],
-  startMs: number,
+  deadlineMs: number | undefined,
   workshop: Workshop,
   ledger: Ledger = ONE_MACHINE,
 ): Promise<{ best: Proposal; runs: RunRecord[]; timedOut: boolean }> {
   const { document } = ground.testbed.coverage.site;
-  const { skins, timeBudgetS } = document.settings.design;
-  const deadlineMs = timeBudgetS && startMs + 1000 * timeBudgetS;
+  const { skins } = document.settings.design;
   const designs = await ledger.all(
     "design",
     range(runCount(ground, candidates)).map((run) => `run ${run + 1}`),
@@ -108,7 +107,7 @@ export async function searchDesigns(
     const why = "but no wall that a station reaches has a path to any of the places that are hard to locate.";
     refuse(document, ["design", "skins"], `${why} Allow other walls or heights, or add a station.`);
   }
-  const timedOut = Date.now() > (deadlineMs ?? Infinity);
+  const timedOut = designs.some((design) => design?.late ?? true);
   const { best, chartedM } = await confirm(ground, proposals.slice(0, timedOut ? 1 : CONFIRMED), workshop);
   return { best, timedOut, runs: proposals.map(({ costM }, i) => ({ standInM: costM, chartedM: chartedM[i] })) };
 }

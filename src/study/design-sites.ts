@@ -11,8 +11,10 @@ import { pathPower, pathsTo, type PathTable } from "../propagation/path-table.js
 import { prepareTracer, type Tracer } from "../propagation/tracer.js";
 import { areaAround, cornersOf } from "../scene/building.js";
 import type { Grid, Panel } from "../skin/panel.js";
+import type { Slope } from "../skin/profile.js";
 import type { Ground } from "./design-ground.js";
 import { refuse } from "./scenario.js";
+import { mayBeIndoors } from "./site-devices.js";
 import type { Site } from "./site.js";
 import { traceInParallel, type Workshop } from "./trace.js";
 
@@ -21,6 +23,8 @@ export interface Candidate {
   /** To the search's points, and then to the stations. */
   readonly paths: PathTable;
   readonly outlook: Outlook;
+  /** If it is one of the scenario's own skins. */
+  readonly codebook?: readonly Slope[];
 }
 
 export interface Shortlist {
@@ -43,6 +47,8 @@ const MOST_TRACED = 48;
 const SCREENING_DEPTH = 2;
 /** A shaped beam reaches many points at once, with about this share of a focused one's power each. */
 const SHARED_BEAM = 0.03;
+
+export const FEWEST_COLUMNS = 4;
 
 /** The grid of a square panel of this side. */
 export function gridOf({ document, model }: Site, sizeM: number): Grid {
@@ -142,7 +148,10 @@ async function fedSites(
     ),
   }));
   return sort(
-    lit.filter(({ own, power }) => power > 0 && !surroundings.enclosureOf(own.positionM)),
+    lit.filter(
+      ({ own, power }) =>
+        power > 0 && (mayBeIndoors(site.document, surroundings) || !surroundings.enclosureOf(own.positionM)),
+    ),
     ({ power }) => -power,
   ).map(({ own }) => own);
 }

@@ -2,15 +2,14 @@
 import { mean } from "d3-array";
 import type { PathVectors } from "../channel/path-vectors.js";
 import type { Station } from "../channel/station.js";
-import { costSign, type Gain, pairedGain } from "../design/objective.js";
 import type { Effort } from "../locator/fit.js";
-import { cellsOfBits } from "../skin/build.js";
+import { cellsOfBits, printed, type UnitCell } from "../skin/build.js";
 import type { Panel } from "../skin/panel.js";
 import type { Profile } from "../skin/profile.js";
 import { type Channels, prepareChannels, type Profiles } from "./channels.js";
 import type { Setback } from "./design-results.js";
 import { mountingOf } from "./mounting.js";
-import type { ConfigurationResult, Results } from "./results.js";
+import type { ConfigurationResult } from "./results.js";
 import type { Skin } from "./site-devices.js";
 import { type Site, withSettings } from "./site.js";
 import { type Coverage, coverageOf, traceAlong, type Workshop } from "./trace.js";
@@ -93,32 +92,36 @@ export class Trials {
   }
 }
 
-export function gainOver(base: ConfigurationResult, own: ConfigurationResult, { objective }: Results): Gain {
-  const [before, after] = [base, own].map(({ draws }) =>
-    draws.map((draw) => costSign(objective.metric) * draw.objective),
-  );
-  return pairedGain(before, after);
-}
-
 /** By the search's quicker chart, on fewer draws, so the first row is the one to compare with. */
-export async function scoreSetbacks(trials: Trials, designed: Site, workshop: Workshop): Promise<Setback[]> {
+export async function scoreSetbacks(
+  trials: Trials,
+  designed: Site,
+  inPlace: readonly Skin[],
+  workshop: Workshop,
+): Promise<Setback[]> {
   const { search, build } = designed.document.settings;
   const site = withSettings(designed, {
     search: { ...search, freshDraws: Math.min(SETBACK_DRAWS, search.freshDraws) },
   });
   const { process } = site;
   const coarser = [2, 1].filter((bits) => 2 ** bits < (process.cells?.length ?? Infinity));
+  // Each level keeps the loss of the real cell that is nearest to it.
+  const levelsOf = (bits: number): UnitCell[] => {
+    const phasesRad = Float32Array.from(cellsOfBits(bits), ({ phaseRad }) => phaseRad);
+    const { amplitudes } = printed(phasesRad, { ...process, lossDb: 0 });
+    return Array.from(phasesRad, (phaseRad, level) => ({ phaseRad, amplitude: amplitudes[level] }));
+  };
   const askew = (angleDeg: number, positionM: number): [string, Site] => {
     const [angleErrorDeg, positionErrorM] = [build.angleErrorDeg + angleDeg, build.positionErrorM + positionM];
     const name = `Mounted to ±${angleErrorDeg}° and ±${Number((100 * positionErrorM).toFixed(1))} cm`;
     return [name, withSettings(site, { build: { ...build, angleErrorDeg, positionErrorM } })];
   };
   const cases: [string, Site][] = [
-    ["No skin", { ...site, skins: [] }],
+    ["No new skin", { ...site, skins: inPlace }],
     ["As designed", site],
     ...coarser.map((bits): [string, Site] => [
       `${bits}-bit phases`,
-      { ...site, process: { ...process, cells: cellsOfBits(bits) } },
+      { ...site, process: { ...process, cells: levelsOf(bits) } },
     ]),
     ["3 dB more loss", { ...site, process: { ...process, lossDb: process.lossDb + 3 } }],
     askew(1, 0.02),

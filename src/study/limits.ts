@@ -7,6 +7,8 @@ export const LIMITS = {
   /** Arrays, or tables of features, in a user's data. */
   signals: 64,
   features: 65_536,
+  /** Those features, plus the sum over arrays of antennas squared. */
+  sampleEntries: 2 ** 18,
   /** Meta-atoms of a skin times the antennas of a station. */
   skinCouplings: 2 ** 24,
   /** Meta-atoms across a designed skin. */

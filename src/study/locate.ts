@@ -1,5 +1,5 @@
 // Positions for new samples, from a locator that was kept.
-import { mean, range } from "d3-array";
+import { max, mean, range } from "d3-array";
 import type { Dataset } from "../channel/recording.js";
 import type { Levels } from "../chart/levels.js";
 import { remembered } from "../chart/remembered.js";
@@ -98,21 +98,22 @@ function smoothPlaced({ positionsM, radii90M, dimensions, timesS }: TimedEstimat
 function checkUnits({ map }: Locator, dataset: Dataset, recording: Screened): void {
   const examples = examplesOf(recording, 32);
   if (!examples) return;
-  levelsOf(examples).forEach((levels, signal) => {
-    const [[low, high], [ownLow, ownHigh]] = [levels, map.levels[signal]].map(powerSpanOf);
-    const ratio =
-      low > UNIT_SUSPICION * ownHigh ? low / ownHigh : high > 0 && UNIT_SUSPICION * high < ownLow ? high / ownLow : 1;
-    if (ratio === 1) return;
-    const gap = `${Math.abs(toDb(ratio)).toFixed(0)} dB ${ratio > 1 ? "above" : "below"}`;
-    const fix =
-      "Scale it to the unit of the locator's data; a simulated study's unit is the noise power at one antenna.";
-    refuseData(dataset, `its level is ${gap} anything that the locator was made from. ${fix}`);
+  const ratios = levelsOf(examples).map((levels, signal) => {
+    const [[least, high], [ownLow, ownHigh]] = [levels, map.levels[signal]].map(powerSpanOf);
+    const low = "span" in levels ? least : high;
+    return low > ownHigh ? low / ownHigh : high > 0 && high < ownLow ? high / ownLow : 1;
   });
+  // One faint array alone may only be in a deep shadow.
+  const loudest = max(ratios)!;
+  if (loudest < UNIT_SUSPICION && loudest > 1 / UNIT_SUSPICION) return;
+  const gap = `${Math.abs(toDb(loudest)).toFixed(0)} dB ${loudest > 1 ? "above" : "below"}`;
+  const fix = "Scale it to the unit of the locator's data; a simulated study's unit is the noise power at one antenna.";
+  refuseData(dataset, `its level is ${gap} anything that the locator was made from. ${fix}`);
 }
 
 function powerSpanOf(levels: Levels): readonly [number, number] {
   if ("span" in levels) return levels.span;
-  // A table's own spread is lost in a single sample, so its span is taken widely.
+  // A single row of a table may lie near 0 by chance, so the span reaches far down.
   const power = mean(levels.means, (middle, column) => middle ** 2 + levels.spreads[column] ** 2)!;
-  return [power / 10, power * 10];
+  return [power / 100, power];
 }

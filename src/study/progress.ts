@@ -9,7 +9,6 @@ export type Stage =
   | "walks"
   | "world"
   | "sites"
-  | "rivals"
   | "compare"
   | "features"
   | "chart"

@@ -1,5 +1,5 @@
 // What a study finds. `Results` is the content of results.json; docs/outputs.md describes it.
-import type { Gain, Objective } from "../design/objective.js";
+import { costSign, type Gain, type Objective, pairedGain } from "../design/objective.js";
 import type { Combination, SearchMethod } from "../design/search.js";
 import type { ShareScore } from "../locator/anchor-shares.js";
 import type { Comparison as Makeup } from "../locator/fit.js";
@@ -151,4 +151,10 @@ export function winnerOf(results: SearchResults): ConfigurationResult | undefine
 export function realisticComparison(results: SearchResults): Comparison | undefined {
   const { none, winner } = comparisonOf(results, REALISTIC);
   return none && { none, winner };
+}
+
+/** Paired by draw. */
+export function gainOver(base: ConfigurationResult, own: ConfigurationResult, { metric }: Objective): Gain {
+  const [before, after] = [base, own].map(({ draws }) => draws.map((draw) => costSign(metric) * draw.objective));
+  return pairedGain(before, after);
 }

@@ -1,4 +1,5 @@
 // Which of a user's samples can be charted. Nothing is left out without a count or a message.
+import { sum } from "d3-array";
 import { sampleCount, valuesOfSample } from "../channel/batches.js";
 import type { Batch, Dataset } from "../channel/recording.js";
 import { InputError } from "../formats/input-error.js";
@@ -75,4 +76,10 @@ function checkLimits(dataset: Dataset): void {
       refuseData(dataset, `an array has ${width} antennas, but the limit is ${LIMITS.antennasPerStation}. ${fix}`);
     }
   }
+  const entries = sum(dataset.signals, ({ kind, width }) => (kind === "features" ? width : width ** 2));
+  if (entries > LIMITS.sampleEntries)
+    refuseData(
+      dataset,
+      `a sample's covariances and features have ${entries} entries, but the limit is ${LIMITS.sampleEntries}. Use fewer or smaller arrays.`,
+    );
 }

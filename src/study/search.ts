@@ -9,7 +9,7 @@ import { type SearchedSkin, type Sweep, sweepCodebooks } from "./sweep.js";
 import type { Workshop } from "./trace.js";
 import { type Configuration, evaluate, objectiveOf, type Subject, type Testbed, validate } from "./validate.js";
 
-type RunStage = <Result>(name: Stage, work: (workshop: Workshop) => Promise<Result>) => Promise<Result>;
+export type RunStage = <Result>(name: Stage, work: (workshop: Workshop) => Promise<Result>) => Promise<Result>;
 
 interface Searched extends Omit<SearchStudy, "results"> {
   readonly results: Pick<

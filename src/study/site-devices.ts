@@ -34,6 +34,11 @@ function inMetres(document: ScenarioDocument, key: KeyPath, position: Position, 
   return aboveGround(surroundings, frame.toMetres([position.longitude, position.latitude]), position.heightM);
 }
 
+/** Users from a file may share a mesh's room with their station. */
+export function mayBeIndoors({ settings }: ScenarioDocument, { kind }: Surroundings): boolean {
+  return kind === "mesh" && settings.users.file !== undefined;
+}
+
 /** The position in metres, once it is known to be free. */
 function locate(
   document: ScenarioDocument,
@@ -46,9 +51,7 @@ function locate(
   const fault = positionFault(surroundings, given);
   if (fault) refuse(document, key, fault);
   const point = offFaces(surroundings.scene, given, (own) => !surroundings.enclosureOf(own));
-  // Users from a file may share a mesh's room with their station.
-  const mayBeIndoors = surroundings.kind === "mesh" && document.settings.users.file !== undefined;
-  const enclosure = mayBeIndoors ? undefined : surroundings.enclosureOf(point);
+  const enclosure = mayBeIndoors(document, surroundings) ? undefined : surroundings.enclosureOf(point);
   if (enclosure) {
     const wall = nearestWall(surroundings.scene, point);
     const outside =
