@@ -82,6 +82,7 @@ test("the phase map, summed element by element, gives the predicted field", () =
   const [{ values }] = cascadeVectors({ panel, station, toUsers, toStation }, [SLOPE], {
     ...site.model,
     transmitSnr: 1,
+    negligibleSnr: 0,
   });
   const worstError = (grid) => {
     const gaps = summed(grid).map((value, i) => value - values[i]);

@@ -199,7 +199,7 @@ test("the command writes both, whatever the threads, and refuses imported paths 
   expect([lines.length, lines[40].slice(0, 6)]).toEqual([41, "1,9.5,"]);
   for (const title of ["Along walks", "Walks.", "Accuracy in each world."])
     expect(read("report.html")).toContain(title);
-  expect(skinchart(folder, "run", "s.yaml", "--out", "out", "--paths", "none.npz").stderr).toMatch(
+  expect(skinchart(folder, "run", "s.yaml", "--out", "out", "--paths", "s.yaml").stderr).toMatch(
     /s\.yaml.*walks is .*without --paths/,
   );
 });

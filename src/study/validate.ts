@@ -131,7 +131,12 @@ export async function validate(
         name,
         ...averaged(summaries[i]),
         profiles: profiles.map(
-          (own) => own && { horizontal: own.horizontal, vertical: own.vertical, pattern: own.pattern?.name },
+          (own) =>
+            own && {
+              horizontal: own.horizontal,
+              vertical: own.vertical,
+              ...(own.pattern && { pattern: own.pattern.name }),
+            },
         ),
         spread: {
           objective: estimate(summaries[i].map((own) => own.objective)),
