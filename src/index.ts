@@ -27,4 +27,5 @@ export { type Links, openLinks } from "./study/links.js";
 export type { LinksInput } from "./study/links-schema.js";
 export { type LinkResults, type LinkStudy, searchLinks, type SearchOptions } from "./study/search-links.js";
 export type { DesignResults, DesignStudy } from "./study/design-results.js";
+export { useWorkerScript } from "./study/tasks.js";
 export { type DesignOptions, designSkins } from "./study/design.js";

@@ -74,7 +74,7 @@ describe("matrices", () => {
     const H_in = { data, shape: [users, columns * rows], complex: true };
     const skins = [{ fromUsers: "H_in", toStation: "H_out", rows, order: "by-row" }];
     const links = await openArrays({ H_d: random([users, 2]), H_in, H_out, pos: placed(users) }, { skins });
-    const counter = new Counter((_, total) => expect(total).toBe(2));
+    const counter = new Counter(({ total }) => expect(total).toBe(2));
     const channelsOf = await links.prepare([slopes], 1, { ...workshop, counter });
     for (const [codeword, slope] of slopes.entries()) {
       for (let user = 0; user < users; user++) {

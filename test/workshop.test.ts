@@ -3,7 +3,8 @@ import DxfParser from "dxf-parser";
 import { decode } from "fast-png";
 import { beforeAll, describe, expect, test } from "vitest";
 import { cascadeVectors } from "../src/channel/cascade.js";
-import { workshopFiles } from "../src/node/workshop.js";
+import { drawer } from "../src/node/write.js";
+import { workshopFolder } from "../src/report/folders.js";
 import { mountingOf, sitesGeoJson } from "../src/report/mounting.js";
 import { WORKSHOP_NAMES, workshopOf } from "../src/report/workshop.js";
 import { sceneOf } from "../src/scene/scene.js";
@@ -48,8 +49,10 @@ const gridOf = (csv) =>
 let site, free, etched;
 beforeAll(async () => {
   site = await siteOf(scenario(), FILES);
-  free = await workshopFiles(site, printsOf(site.skins, FREE), FREE, { threads: 1 });
-  etched = await workshopFiles(site, printsOf(site.skins.slice(0, 1), ETCHED), ETCHED, { threads: 1 });
+  const filesOf = (skins, process) =>
+    workshopFolder({ ...site, skins, process }, [SLOPE, SLOPE], drawer({ threads: 1 }));
+  free = await filesOf(site.skins, FREE);
+  etched = await filesOf(site.skins.slice(0, 1), ETCHED);
 }, 60_000);
 
 test("the phase map, summed element by element, gives the predicted field", () => {

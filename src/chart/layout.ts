@@ -77,6 +77,7 @@ export function optimiseLayout(
   free: Int32Array,
   affinities: Affinities,
   { iterations, learningRate, momentum, exaggeration, tolerance }: Descent,
+  onStep?: (layout: Float32Array) => void,
 ): Float32Array {
   const points = start.length / 4;
   return inWorkspace((kernel) => {
@@ -89,8 +90,11 @@ export function optimiseLayout(
     const gains = upload(new Float32Array(start.length).fill(1));
     const tree = kernel.createTree(points);
 
+    const current = (): Float32Array => new Float32Array(pickRows(layout.view(), 4, places));
+
     let lastCost = Infinity;
     for (let step = 0; step < iterations; step++) {
+      onStep?.(current());
       const checking = step % STEPS_BETWEEN_CHECKS === 0;
       const early = step < exaggeration.iterations;
       if (checking) kernel.sortTree(tree, positions, points);
@@ -113,6 +117,6 @@ export function optimiseLayout(
       const inertia = step < momentum.switchAt ? momentum.initial : momentum.final;
       kernel.descend(positions, velocities, gains, gradient, ...moving, learningRate, inertia);
     }
-    return new Float32Array(pickRows(layout.view(), 4, places));
+    return current();
   });
 }

@@ -16,7 +16,13 @@ export interface StSneSettings extends TsneSettings {
   readonly kernelWidthM?: number;
 }
 
-export function learnStSne(space: Space, settings: StSneSettings, key: number): Placer {
+/** `onStep` sees the positions before each step. */
+export function learnStSne(
+  space: Space,
+  settings: StSneSettings,
+  key: number,
+  onStep?: (positionsM: Float64Array) => void,
+): Placer {
   const { features, dimensions } = space;
   const affinities = affinitiesOf(space, "st-sne", settings, key);
   const start = settings.start ?? "harmonic";
@@ -26,9 +32,13 @@ export function learnStSne(space: Space, settings: StSneSettings, key: number): 
       start === "random"
         ? scatteredM(anchors, streamKey(key, "start"))
         : fingerprintM(features, anchors, key, start === "nearest-anchor" ? 1 : undefined);
-    return moveUnlabelled(guessM, anchors, settings.kernelWidthM ?? halfSpacingM(anchors), (guess) => {
+    const unitM = settings.kernelWidthM ?? halfSpacingM(anchors);
+    const show =
+      onStep && ((layout: Float32Array): void => onStep(moveUnlabelled(guessM, anchors, unitM, () => layout)));
+    return moveUnlabelled(guessM, anchors, unitM, (guess) => {
+      if (start === "harmonic") show?.(guess);
       const first = start === "harmonic" ? harmonicLayout(guess, anchors.unlabelled, affinities) : guess;
-      return optimiseLayout(first, dimensions, anchors.unlabelled, affinities, descent);
+      return optimiseLayout(first, dimensions, anchors.unlabelled, affinities, descent, show);
     });
   };
 }

@@ -37,6 +37,8 @@ const program = new Command("skinchart")
 From a map to a report:
   skinchart init city.osm --out city.yaml
   skinchart run city.yaml --out study
+In the browser:
+  skinchart studio
 From your own channels to positions:
   skinchart chart channels.mat --positions positions.csv --out chart
   skinchart locate chart/locator.npz new.mat --out located.csv
@@ -135,6 +137,15 @@ Example:
 )
   .option(...NO_CACHE)
   .addOption(shardOption());
+
+program
+  .command("studio")
+  .description("plan a block, or chart channels, in your browser")
+  .argument("[scenario]", "a scenario's YAML file (default: your last work, or the district)")
+  .option("--port <n>", "on this machine's loopback; 0 takes any that is free", wholeNumber(0, 65_535), 8730)
+  .action(async (path: string | undefined, options: { port: number }) =>
+    (await import("./studio.js")).studio(path, options),
+  );
 
 defineMerge(
   computing("merge", "join the shards of a job, and write its report", FOLDER, "by default, the shards' own").option(

@@ -1,24 +1,8 @@
 import { SingleBar } from "cli-progress";
 import { Help } from "commander";
 import type { Table } from "../report/tables.js";
+import { STAGE_LABELS } from "../report/words.js";
 import type { Progress, Stage } from "../study/progress.js";
-
-const STAGE_LABELS: Readonly<Record<Stage, string>> = {
-  trace: "Tracing paths",
-  channels: "Building channels",
-  search: "Searching",
-  validate: "Scoring fresh draws",
-  realistic: "Scoring real physics",
-  sites: "Screening sites",
-  compare: "Comparing",
-  features: "Reading samples",
-  chart: "Charting",
-  scores: "Scoring",
-  locate: "Locating",
-  walks: "Following walks",
-  world: "Perturbing the world",
-  report: "Drawing figures",
-};
 
 /** Shows a bar for each stage on standard error. In a log file, that is a line every ten seconds. */
 export async function withProgress<Result>(

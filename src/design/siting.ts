@@ -18,6 +18,7 @@ export interface Spot {
 export interface Facade extends Spot {
   readonly bottomM: number;
   readonly topM: number;
+  readonly corners: readonly Vec3[];
 }
 
 const NARROWEST_WALL_M = 3;
@@ -33,7 +34,7 @@ export function facadesWithin({ scene, groundWithin }: Surroundings, area: Area)
     return [1, -1].flatMap((side) => {
       const normal = scale(faceNormal(scene, face), side);
       const [x, y] = addScaled(middle, 1, normal);
-      return groundAt([x, y]) === "street" ? [{ positionM: middle, normal, bottomM, topM }] : [];
+      return groundAt([x, y]) === "street" ? [{ positionM: middle, normal, bottomM, topM, corners }] : [];
     });
   });
 }

@@ -19,6 +19,10 @@ export function describePath(path: KeyPath): string {
   return z.core.toDotPath([...path]) || "the file";
 }
 
+export function valueAt(root: unknown, path: KeyPath): unknown {
+  return path.reduce<unknown>((parent, key) => (parent as Record<PropertyKey, unknown> | undefined)?.[key], root);
+}
+
 export function readYaml(file: TextFile): Document<unknown> {
   const document = parseDocument(file.text.replaceAll(/\r(?!\n)/g, "\n"), {
     prettyErrors: false,

@@ -1,10 +1,10 @@
 import { range } from "d3-array";
+import { figureFiles } from "../report/folders.js";
 import { variedCsv, variedFigure, variedPage } from "../report/varied.js";
 import { LIMITS } from "../study/limits.js";
-import { Counter } from "../study/progress.js";
 import type { VariedResults } from "../study/variant-results.js";
 import { type OutputKind, writeOutputs } from "./output-folder.js";
-import { drawAll, figureFiles } from "./write.js";
+import { drawer } from "./write.js";
 
 function combinationFile(index: number): string {
   return `combinations/${index + 1}.json`;
@@ -21,7 +21,7 @@ export function variedOutputs(command: string): OutputKind {
 
 /** `each` holds every combination's own results. */
 export async function writeVaried(results: VariedResults, each: readonly object[], folder: string): Promise<void> {
-  const figures = await drawAll([variedFigure(results)], 1, new Counter());
+  const figures = await drawer({ threads: 1 })([variedFigure(results)]);
   const files = new Map([
     ...each.map((own, index): [string, string] => [combinationFile(index), jsonText(own)]),
     ...figureFiles(figures, "figures/"),

@@ -1,26 +1,18 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
-import { writeCsv } from "../formats/csv.js";
 import { InputError } from "../formats/input-error.js";
-import { writeLocator } from "../locator/locator-file.js";
-import type { Locator } from "../locator/locator.js";
-import { withPool } from "../parallel/pool.js";
-import { chartFigures } from "../report/chart-figures.js";
-import { chartPage } from "../report/chart-page.js";
-import { coverageFiles, pointFiles, pointTable, walkFiles } from "../report/data-files.js";
-import { type DrawnFigure, type Figure, STUDY_FIGURES } from "../report/figure.js";
-import { studyFigures } from "../report/figures.js";
-import { linkFigures, linksPage } from "../report/links-page.js";
+import { coverageFiles } from "../report/data-files.js";
+import { STUDY_FIGURES } from "../report/figure.js";
+import { chartFolder, type Draw, drawerOn, figureFiles, searchFolder, studyFolder } from "../report/folders.js";
 import { coverageFigure } from "../report/map-figures.js";
-import { reportPage } from "../report/page.js";
-import { locationsCsv, samplesCsv } from "../report/sample-files.js";
+import { locationsCsv } from "../report/sample-files.js";
 import type { ChartStudy } from "../study/chart-results.js";
 import { exportedFiles } from "../study/export.js";
 import type { Locations } from "../study/locate.js";
 import { writePaths } from "../study/paths-file.js";
-import { type Counter, Stages, type WorkOptions } from "../study/progress.js";
-import type { Results, Study } from "../study/results.js";
-import type { LinkResults, LinkStudy } from "../study/search-links.js";
+import type { WorkOptions } from "../study/progress.js";
+import type { Study } from "../study/results.js";
+import type { LinkStudy } from "../study/search-links.js";
 import type { Site } from "../study/site.js";
 import { starterYaml } from "../study/starter-yaml.js";
 import { chooseStarter, type Starter, type StarterOptions } from "../study/starter.js";
@@ -50,83 +42,27 @@ export const TRACE_OUTPUTS: OutputKind = {
   names: ["coverage.csv", "coverage.geojson", "paths.npz", "coverage.svg", "coverage.png"],
 };
 
-export function drawAll(
-  figures: readonly Figure[],
-  threads: number | undefined,
-  counter: Counter,
-): Promise<DrawnFigure[]> {
+export function drawer({ threads, onProgress }: WorkOptions): Draw {
   const source = {
     script: `${import.meta.dirname}/draw-worker.js`,
     loadTasks: async () => (await import("./draw.js")).drawTasks,
   };
-  return withPool(source, threads, (pool) =>
-    Promise.all(figures.map((figure) => counter.track(pool.run("draw", figure)))),
-  );
-}
-
-export function figureFiles(figures: readonly DrawnFigure[], prefix: string): [string, string | Uint8Array][] {
-  return figures.flatMap(({ name, svg, png }): [string, string | Uint8Array][] => [
-    [`${prefix}${name}.svg`, svg],
-    [`${prefix}${name}.png`, png],
-  ]);
-}
-
-/** What goes into a study folder. */
-interface Folder<Results> {
-  readonly results: Results;
-  readonly locator: Locator;
-  readonly figures: readonly Figure[];
-  readonly tables: Iterable<readonly [string, string | Uint8Array]>;
-  readonly page: (results: Results, figures: readonly DrawnFigure[]) => string;
-}
-
-export async function writeFolder<Results extends { readonly timingsS: object }>(
-  folder: string,
-  kind: OutputKind,
-  content: Folder<Results>,
-  { threads, onProgress }: WorkOptions,
-): Promise<void> {
-  const stages = new Stages(onProgress);
-  const figures = await stages.run("report", (counter) => drawAll(content.figures, threads, counter));
-  const results = { ...content.results, timingsS: { ...content.results.timingsS, ...stages.timingsS } };
-  const files = new Map([
-    ...figureFiles(figures, "figures/"),
-    ...content.tables,
-    ["locator.npz", writeLocator(content.locator)],
-    ["report.html", content.page(results, figures)],
-    ["results.json", `${JSON.stringify(results, undefined, 2)}\n`],
-  ]);
-  writeOutputs(folder, kind, files);
+  return drawerOn(source, { threads, onProgress });
 }
 
 /** Writes a study folder: report.html, figures/, points.csv, locator.npz and results.json. */
-export function writeStudy(study: Study, folder: string, options: WorkOptions = {}): Promise<void> {
-  const page: Folder<Results>["page"] = (results, figures) => reportPage({ ...study, results }, figures);
-  return writeFolder(
-    folder,
-    STUDY_OUTPUTS,
-    { ...study, figures: studyFigures(study), tables: [...pointFiles(study), ...walkFiles(study)], page },
-    options,
-  );
+export async function writeStudy(study: Study, folder: string, options: WorkOptions = {}): Promise<void> {
+  writeOutputs(folder, STUDY_OUTPUTS, await studyFolder(study, drawer(options)));
 }
 
 /** The same, for a chart of a user's own channels. */
-export function writeChart(study: ChartStudy, folder: string, options: WorkOptions = {}): Promise<void> {
-  const tables: [string, string][] = [["points.csv", samplesCsv(study)]];
-  return writeFolder(
-    folder,
-    CHART_OUTPUTS,
-    { ...study, figures: chartFigures(study), tables, page: chartPage },
-    options,
-  );
+export async function writeChart(study: ChartStudy, folder: string, options: WorkOptions = {}): Promise<void> {
+  writeOutputs(folder, CHART_OUTPUTS, await chartFolder(study, drawer(options)));
 }
 
 /** The same, for a search on a user's own links. */
-export function writeSearch(study: LinkStudy, folder: string, options: WorkOptions = {}): Promise<void> {
-  const { header, rows } = pointTable(study);
-  const tables: [string, string][] = [["points.csv", writeCsv(header, rows)]];
-  const page: Folder<LinkResults>["page"] = (results, figures) => linksPage({ ...study, results }, figures);
-  return writeFolder(folder, SEARCH_OUTPUTS, { ...study, figures: linkFigures(study), tables, page }, options);
+export async function writeSearch(study: LinkStudy, folder: string, options: WorkOptions = {}): Promise<void> {
+  writeOutputs(folder, SEARCH_OUTPUTS, await searchFolder(study, drawer(options)));
 }
 
 /** The folder and the one name that `writeLocations` takes for a path. */
@@ -145,9 +81,7 @@ export async function writeCoverage(
   folder: string,
   { onProgress }: WorkOptions = {},
 ): Promise<void> {
-  const figures = await new Stages(onProgress).run("report", (counter) =>
-    drawAll([coverageFigure(coverage)], 1, counter),
-  );
+  const figures = await drawer({ threads: 1, onProgress })([coverageFigure(coverage)]);
   const files = new Map([
     ...figureFiles(figures, ""),
     ["paths.npz", writePaths(coverage.site, coverage.paths)],

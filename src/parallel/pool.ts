@@ -3,15 +3,15 @@ import workerpool from "workerpool";
 /** Hears how many more steps of a task are done. */
 export type OnSteps = (count: number) => void;
 
-/** Pure functions of plain data, by name. */
-export type TaskSet = Record<string, (input: never, onSteps: OnSteps) => unknown>;
+/** Functions of plain data, by name. What one passes to `tell` reaches its caller while it runs. */
+export type TaskSet = Record<string, (input: never, tell: (news: unknown) => void) => unknown>;
 
 export interface Pool<Tasks extends TaskSet> {
   readonly threads: number;
   run<Name extends keyof Tasks & string>(
     name: Name,
     input: Parameters<Tasks[Name]>[0],
-    onSteps?: OnSteps,
+    onNews?: Parameters<Tasks[Name]>[1],
   ): Promise<Awaited<ReturnType<Tasks[Name]>>>;
 }
 
@@ -29,36 +29,66 @@ export function inlinePool<Tasks extends TaskSet>(tasks: Tasks): Pool<Tasks> {
   let last: Promise<unknown> = Promise.resolve();
   return {
     threads: 1,
-    run: (name, input, onSteps) => (last = last.then(() => tasks[name](input, onSteps ?? (() => undefined)))) as never,
+    run: (name, input, on) => (last = last.then(() => tasks[name](input, on ?? (() => undefined)))) as never,
   };
 }
 
+export interface TaskSource<Tasks extends TaskSet> {
+  readonly script: string;
+  readonly loadTasks: () => Promise<Tasks>;
+}
+
+export interface OpenPool<Tasks extends TaskSet> extends Pool<Tasks> {
+  close(): Promise<unknown>;
+}
+
 /**
- * Lends `work` a pool of workers that run `script`, and ends them afterwards. One thread needs no worker, and gets
- * the tasks from `loadTasks`. A task carries all its input, so its result cannot depend on which worker ran it.
+ * Starts workers that run `script`. One thread needs no worker, and gets the tasks from `loadTasks`. A task carries all
+ * its input, so its result cannot depend on which worker ran it.
  */
-export async function withPool<Tasks extends TaskSet, Result>(
-  source: { readonly script: string; readonly loadTasks: () => Promise<Tasks> },
+export async function openPool<Tasks extends TaskSet>(
+  source: TaskSource<Tasks>,
   wanted: number | undefined,
-  work: (pool: Pool<Tasks>) => Promise<Result>,
-): Promise<Result> {
+): Promise<OpenPool<Tasks>> {
   const threads = wanted ?? workerpool.cpus;
   if (!(Number.isInteger(threads) && threads >= 1))
     throw new RangeError(`threads is ${wanted}, but it must be a whole number from 1 up.`);
-  if (threads === 1) return work(inlinePool(await source.loadTasks()));
-  // Two workers start while the first task is being prepared. The parent's flags, such as --eval, would break them.
-  const pool = workerpool.pool(source.script, {
-    minWorkers: 2,
-    maxWorkers: threads,
+  if (threads === 1) return { ...inlinePool(await source.loadTasks()), close: () => Promise.resolve() };
+  // Two workers start while the first task is being prepared.
+  return workersOn(source.script, 2, threads);
+}
+
+/** A worker that fails or is stopped rejects its task, and the next task gets a new one. */
+export function workersOn<Tasks extends TaskSet>(
+  script: string,
+  minWorkers: number,
+  maxWorkers: number,
+): OpenPool<Tasks> {
+  const pool = workerpool.pool(script, {
+    minWorkers,
+    maxWorkers,
+    workerOpts: { type: "module" },
+    // The parent's flags, such as --eval, would break them.
     workerThreadOpts: { execArgv: [] },
   });
+  return {
+    threads: maxWorkers,
+    run: (name, input, on) => Promise.resolve(pool.exec(name, [input], { on }) as never),
+    close: () => Promise.resolve(pool.terminate(true)),
+  };
+}
+
+/** Lends `work` a pool, and ends its workers afterwards. */
+export async function withPool<Tasks extends TaskSet, Result>(
+  source: TaskSource<Tasks>,
+  wanted: number | undefined,
+  work: (pool: Pool<Tasks>) => Promise<Result>,
+): Promise<Result> {
+  const pool = await openPool(source, wanted);
   try {
-    return await work({
-      threads,
-      run: (name, input, on) => Promise.resolve(pool.exec(name, [input], { on }) as never),
-    });
+    return await work(pool);
   } finally {
-    await pool.terminate(true);
+    await pool.close();
   }
 }
 

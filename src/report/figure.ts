@@ -47,6 +47,9 @@ export const COLOURS = {
   band: "#d4d4d4",
 } as const;
 
+/** In the order of `VISIBILITIES`. */
+export const VISIBILITY_COLOURS = ["#f0c96b", COLOURS.sky, "#3b3b58"];
+
 export const FONT_FAMILY = "Arimo";
 
 export const FIGURE_STYLE: Config = {

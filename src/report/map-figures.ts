@@ -8,7 +8,7 @@ import { feedPath } from "../study/channels.js";
 import type { ConfigurationDetail, SearchStudy } from "../study/results.js";
 import { pointsOf } from "../study/site-users.js";
 import { type Coverage, type Reach, VISIBILITIES } from "../study/trace.js";
-import { COLOURS, type Figure } from "./figure.js";
+import { COLOURS, type Figure, VISIBILITY_COLOURS } from "./figure.js";
 import {
   buildingLayers,
   colourBar,
@@ -72,7 +72,7 @@ export function sceneFigure(coverage: Coverage): Figure {
       legend: { title: "Building height (m)", gradientLength: 120, gradientThickness: 12 },
     },
   };
-  const palette = { domain: kinds, range: ["#f0c96b", COLOURS.sky, "#3b3b58"] };
+  const palette = { domain: kinds, range: VISIBILITY_COLOURS };
   const layers = [
     ...buildingLayers(view, heights),
     dotLayer(

@@ -48,6 +48,12 @@ export interface Dot {
 
 const SMALLEST_DOT_PIXELS = 2;
 
+/** About how far the points lie from their neighbours. For a grid that is listed row by row, it is the pitch. */
+export function spacingM(points: readonly Vec3[], [west, south, east, north]: Area): number {
+  const stepM = median(points.slice(1), (point, i) => distance(point, points[i])) ?? Infinity;
+  return Math.min(stepM, Math.sqrt(((east - west) * (north - south)) / points.length));
+}
+
 /** An area with its points, fitted into a box of pixels. */
 export function planFrame(
   [west, south, east, north]: Area,
@@ -60,15 +66,13 @@ export function planFrame(
   const area: Area = [west - padX, south - padY, east + padX, north + padY];
   const pixelsPerM = Math.min(maxWidth / (area[2] - area[0]), maxHeight / (area[3] - area[1]));
 
-  const stepM = median(points.slice(1), (point, i) => distance(point, points[i])) ?? spanM;
-  const spacingM = Math.min(stepM, Math.sqrt(((area[2] - area[0]) * (area[3] - area[1])) / points.length));
   const [width, height] = [(area[2] - area[0]) * pixelsPerM, (area[3] - area[1]) * pixelsPerM];
   return {
     area,
     pixelsPerM,
     width,
     height,
-    dotPixels: Math.min(10, Math.max(SMALLEST_DOT_PIXELS, spacingM * pixelsPerM)),
+    dotPixels: Math.min(10, Math.max(SMALLEST_DOT_PIXELS, spacingM(points, area) * pixelsPerM)),
   };
 }
 

@@ -2,6 +2,7 @@
 import type { Metric } from "../chart/scores.js";
 import type { Objective } from "../design/objective.js";
 import type { ErrorSummary } from "../locator/errors.js";
+import type { Stage } from "../study/progress.js";
 import { REALISTIC } from "../study/results.js";
 import type { Reach } from "../study/trace.js";
 import type { CaseName } from "../study/world.js";
@@ -22,6 +23,23 @@ export const CASE_LABELS: Readonly<Record<CaseName, string>> = {
   blockage: "Blockage",
   scene: "Changed scene",
   all: "All together",
+};
+
+export const STAGE_LABELS: Readonly<Record<Stage, string>> = {
+  trace: "Tracing paths",
+  channels: "Building channels",
+  search: "Searching",
+  validate: "Scoring fresh draws",
+  realistic: "Scoring real physics",
+  sites: "Screening sites",
+  compare: "Comparing",
+  features: "Reading samples",
+  chart: "Charting",
+  scores: "Scoring",
+  locate: "Locating",
+  walks: "Following walks",
+  world: "Perturbing the world",
+  report: "Drawing figures",
 };
 
 const CONFIGURATION_LABELS: Readonly<Record<string, string>> = {

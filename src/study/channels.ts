@@ -106,6 +106,16 @@ export function bestSnr(channels: Channels, coherent: boolean): Float64Array {
     .reduce((best, own) => best.map((snr, point) => Math.max(snr, own[point])));
 }
 
+/** The same in all, and through each of the skins. */
+export function signalsOf(channels: Channels, coherent: boolean): { snr: Float64Array; skinSnrs: Float64Array[] } {
+  const through = (link: number): Float64Array =>
+    bestSnr(
+      channels.map((links) => [links[link]]),
+      coherent,
+    );
+  return { snr: bestSnr(channels, coherent), skinSnrs: range(1, channels[0].length).map(through) };
+}
+
 /** The strongest path from a skin's face to one of the stations; undefined if there is none. */
 export function feedPath(
   { site, paths }: Linked,

@@ -6,7 +6,7 @@ import { scenarioSchema } from "./schema.js";
 
 const { chart, seed } = scenarioSchema.shape;
 
-const optionsSchema = chart
+export const chartOptionsSchema = chart
   .unwrap()
   .omit({ floorDb: true })
   .extend({
@@ -23,11 +23,11 @@ const optionsSchema = chart
     seed,
   });
 
-export type ChartOptions = z.input<typeof optionsSchema>;
+export type ChartOptions = z.input<typeof chartOptionsSchema>;
 
 /** With the defaults filled in. */
-export type ChartPlan = z.output<typeof optionsSchema>;
+export type ChartPlan = z.output<typeof chartOptionsSchema>;
 
 export function chartPlanOf(options: ChartOptions): ChartPlan {
-  return checkDocument({ settings: options, placeOf: () => ({ file: "options" }) }, optionsSchema).settings;
+  return checkDocument({ settings: options, placeOf: () => ({ file: "options" }) }, chartOptionsSchema).settings;
 }

@@ -93,10 +93,13 @@ export async function searchDesigns(
   const designs = await ledger.all(
     "design",
     range(runCount(ground, candidates)).map((run) => `run ${run + 1}`),
-    (_, run) =>
-      workshop.counter.track(
-        workshop.pool.run("runChain", { ...chainJobOf(ground, candidates, skins, run), deadlineMs, optional: run > 0 }),
-      ),
+    async (_, run) => {
+      const job = { ...chainJobOf(ground, candidates, skins, run), deadlineMs, optional: run > 0 };
+      const design = await workshop.counter.track(workshop.pool.run("runChain", job));
+      const sitesM = design?.sites.map((site) => candidates[site].site.positionM);
+      if (design) workshop.counter.offer({ objective: design.costM, sitesM }, design.costM);
+      return design;
+    },
     workshop.pool.threads,
   );
   const proposals = sort(

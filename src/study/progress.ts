@@ -1,3 +1,4 @@
+import type { Vec3 } from "../numeric/vec3.js";
 import type { Pool, TaskSet } from "../parallel/pool.js";
 
 export type Stage =
@@ -16,11 +17,21 @@ export type Stage =
   | "locate"
   | "report";
 
+/** The best that a search has found yet. Its score is on the search's own draw, which flatters it. */
+export interface Leader {
+  readonly objective: number;
+  /** Of a codebook search: an index into each skin's codebook. */
+  readonly codewords?: readonly (number | null)[];
+  /** Of a design, whose score is then the stand-in's. */
+  readonly sitesM?: readonly Vec3[];
+}
+
 /** A greedy search learns its `total` as it goes. */
 export interface Progress {
   readonly stage: Stage;
   readonly done: number;
   readonly total: number;
+  readonly leader?: Leader;
 }
 
 export interface WorkOptions {
@@ -33,17 +44,31 @@ export interface WorkOptions {
 export class Counter {
   private done = 0;
   private total = 0;
+  private leader?: Leader;
+  private leastCost = Infinity;
 
-  constructor(private readonly onChange?: (done: number, total: number) => void) {}
+  constructor(private readonly onChange?: (count: Omit<Progress, "stage">) => void) {}
 
   expect(steps: number): void {
     this.total += steps;
-    this.onChange?.(this.done, this.total);
+    this.tell();
   }
 
   advance(steps: number): void {
     this.done += steps;
-    this.onChange?.(this.done, this.total);
+    this.tell();
+  }
+
+  /** Makes it the leader, if its cost is the lowest so far. */
+  offer(candidate: Leader, cost: number): void {
+    if (cost >= this.leastCost) return;
+    [this.leader, this.leastCost] = [candidate, cost];
+    this.tell();
+  }
+
+  private tell(): void {
+    const { done, total, leader } = this;
+    this.onChange?.({ done, total, ...(leader && { leader }) });
   }
 
   /** Counts one step, which ends with the promise. */
@@ -68,7 +93,7 @@ export class Stages {
 
   async run<Result>(stage: Stage, work: (counter: Counter) => Promise<Result>): Promise<Result> {
     const startMs = performance.now();
-    const result = await work(new Counter((done, total) => this.onProgress?.({ stage, done, total })));
+    const result = await work(new Counter((count) => this.onProgress?.({ stage, ...count })));
     this.timingsS[stage] = (performance.now() - startMs) / 1000;
     return result;
   }

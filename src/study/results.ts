@@ -113,6 +113,8 @@ export interface ConfigurationDetail {
   readonly curves: Curves;
   /** Each point's signal-to-noise ratio per antenna; 0 where nothing arrives. */
   readonly snr: Float64Array;
+  /** The same through each skin alone. */
+  readonly skinSnrs: readonly Float64Array[];
 }
 
 export interface SearchStudy {

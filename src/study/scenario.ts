@@ -1,5 +1,12 @@
 import { InputError, quote, type TextFile } from "../formats/input-error.js";
-import { checkDocument, describePath, type Document, type KeyPath, readYaml } from "../formats/yaml-document.js";
+import {
+  checkDocument,
+  describePath,
+  type Document,
+  type KeyPath,
+  readYaml,
+  valueAt,
+} from "../formats/yaml-document.js";
 import { type Scenario, type ScenarioInput, scenarioSchema } from "./schema.js";
 
 /** A checked scenario that remembers where each of its values stood. */
@@ -16,10 +23,7 @@ export function defineScenario(scenario: ScenarioInput): ScenarioDocument {
 
 /** Refuses a value that fits the schema but not the rest of the scenario. `why` continues "key is value, ". */
 export function refuse(document: Document<unknown>, path: KeyPath, why: string): never {
-  const value = path.reduce<unknown>(
-    (parent, key) => (parent as Record<PropertyKey, unknown>)?.[key],
-    document.settings,
-  );
+  const value = valueAt(document.settings, path);
   const state = value === undefined ? "is not set" : `is ${quote(value)}`;
   throw new InputError(document.placeOf(path), `${describePath(path)} ${state}, ${why}`);
 }

@@ -44,6 +44,7 @@ export async function searchSkins(
           { ...testbed.coverage.site, skins },
           objective,
           (profiles) => evaluate(testbed, profiles, workshop, "screen", "search"),
+          workshop.counter,
           ledger,
         ),
       );

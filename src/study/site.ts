@@ -10,6 +10,7 @@ import type { Roadmap } from "../scene/walks.js";
 import type { Process } from "../skin/build.js";
 import { elementOffsets, frameFacing } from "../skin/panel.js";
 import { LIMITS } from "./limits.js";
+import { Memo } from "./memo.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
 import { carrierHz, type Scenario } from "./schema.js";
 import { placeSkins, placeStations, type Skin } from "./site-devices.js";
@@ -60,8 +61,13 @@ export function linkModelOf(scenario: Scenario): LinkModel {
   };
 }
 
-export async function buildSite(document: ScenarioDocument, readFile: FileReader): Promise<Site> {
-  const { propagation, scene, users: userSettings, world } = document.settings;
+export function buildSite(document: ScenarioDocument, readFile: FileReader): Promise<Site> {
+  return rebuildSite(document, readFile, new Memo());
+}
+
+/** Keeps the scene and the users from earlier calls with the same `memo` and `readFile`, if their settings are the same. */
+export async function rebuildSite(document: ScenarioDocument, readFile: FileReader, memo: Memo): Promise<Site> {
+  const { propagation, radio, scene, users: userSettings, world } = document.settings;
   if (propagation.diffraction && propagation.maxDepth > LIMITS.depthWithDiffraction) {
     refuse(
       document,
@@ -74,8 +80,12 @@ export async function buildSite(document: ScenarioDocument, readFile: FileReader
       refuse(document, key, `which cannot be read (${error.message}). Paths are relative to the scenario file.`),
     );
   const pointsFile = userSettings.file === undefined ? undefined : await open(["users", "file"], userSettings.file);
-  const surroundings = await loadSurroundings(document, await open(["scene", "file"], scene.file), readFile);
-  const users = placeUsers(document, surroundings, pointsFile);
+  const surroundings = await memo.get("scene", [readFile], [scene, radio.frequencyGHz], async () =>
+    loadSurroundings(document, await open(["scene", "file"], scene.file), readFile),
+  );
+  const users = await memo.get("users", [surroundings], [userSettings, propagation.transmission], () =>
+    placeUsers(document, surroundings, pointsFile),
+  );
   const stations = placeStations(document, surroundings, users);
   const site = {
     document,

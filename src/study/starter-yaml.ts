@@ -7,7 +7,7 @@ import type { Starter } from "./starter.js";
 export function starterYaml(
   { summary, area, station, reachedShare, skins }: Starter,
   mapPath: string,
-  schemaPath: string,
+  schemaPath?: string,
 ): string {
   const azimuthDeg = (azimuthRad: number): number => rounded(degrees(azimuthRad), 1);
   const origin = summary.origin
@@ -27,8 +27,8 @@ export function starterYaml(
     rows: 60
     codebook: { horizontal: 7, centre: { horizontal: ${rounded(aim.horizontal, 3)}, vertical: ${rounded(aim.vertical, 3)} } }`,
   );
-  return `# yaml-language-server: $schema=${encodeURI(schemaPath)}
-# Lengths are metres: x east, y north, z up. An azimuth of 0° faces east, and 90° north.
+  const forEditors = schemaPath ? `# yaml-language-server: $schema=${encodeURI(schemaPath)}\n` : "";
+  return `${forEditors}# Lengths are metres: x east, y north, z up. An azimuth of 0° faces east, and 90° north.
 formatVersion: 1
 
 scene:

@@ -26,6 +26,8 @@ export interface StarterOptions extends WorkOptions {
   /** (latitude, longitude) on a map in degrees, else (x, y) in metres. Default: a built-up block near the middle. */
   readonly centre?: Point2;
   readonly sizeM?: number;
+  /** In local metres, in place of the two above. */
+  readonly area?: Area;
 }
 
 /** A first layout for a map. */
@@ -52,17 +54,30 @@ const LEAST_COSINE = 0.26;
 
 const DEFAULTS = defineScenario({ scene: { file: "map" }, stations: [{ position: [0, 0, 1] }] }).settings;
 
+/** A map with default settings, and the block that the options choose on it. */
+export async function openMap(
+  map: BinaryFile,
+  readFile: FileReader,
+  options: StarterOptions = {},
+): Promise<{ surroundings: Surroundings; area: Area }> {
+  const document = { settings: DEFAULTS, placeOf: () => ({ file: map.name }) };
+  const surroundings = await loadSurroundings(document, map, readFile);
+  return { surroundings, area: options.area ?? blockOf(surroundings, options, refuserOf(map, options)) };
+}
+
+function refuserOf({ name }: BinaryFile, { area }: StarterOptions): (problem: string) => never {
+  return (problem) => {
+    throw new InputError({ file: name }, `${problem} Choose another block${area ? "" : " with --centre or --size"}.`);
+  };
+}
+
 export async function chooseStarter(
   map: BinaryFile,
   readFile: FileReader,
   options: StarterOptions = {},
 ): Promise<Starter> {
-  const refuse = (problem: string): never => {
-    throw new InputError({ file: map.name }, `${problem} Choose another block with --centre or --size.`);
-  };
-  const document = { settings: DEFAULTS, placeOf: () => ({ file: map.name }) };
-  const surroundings = await loadSurroundings(document, map, readFile);
-  const area = blockOf(surroundings, options, refuse);
+  const refuse = refuserOf(map, options);
+  const { surroundings, area } = await openMap(map, readFile, options);
   const sample = spreadUsers(area, SAMPLED_POINTS, surroundings.groundWithin(area), false).points;
   if (sample.length === 0) refuse(`the block [${area.join(", ")}] has no street.`);
   const points = sample.map((point) => aboveGround(surroundings, point, DEFAULTS.users.heightM));

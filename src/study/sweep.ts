@@ -10,6 +10,7 @@ import type { Profiles } from "./channels.js";
 import type { Evaluation } from "./evaluate.js";
 import { searchMethodOf } from "./feasibility.js";
 import { type Ledger, ONE_MACHINE } from "./ledger.js";
+import type { Counter } from "./progress.js";
 import type { SearchResult, Study, SweepEntry } from "./results.js";
 import { type Curves, curvesOf, type ScoreSummary, summarise } from "./summaries.js";
 import type { Subject } from "./validate.js";
@@ -44,6 +45,7 @@ export async function sweepCodebooks(
   site: Subject["site"],
   objective: Objective,
   evaluate: (profiles: Profiles) => Promise<Evaluation>,
+  counter: Counter,
   ledger: Ledger = ONE_MACHINE,
 ): Promise<Sweep> {
   const { skins } = site;
@@ -51,7 +53,9 @@ export async function sweepCodebooks(
     combination.map((codeword, skin) => (codeword === null ? null : skins[skin].codebook[codeword]));
   const score = async (combination: Combination): Promise<Scored> => {
     const evaluation = await evaluate(profilesOf(combination));
-    return { summary: summarise(evaluation, objective)!, curves: curvesOf(evaluation) };
+    const scored = { summary: summarise(evaluation, objective)!, curves: curvesOf(evaluation) };
+    counter.offer({ objective: scored.summary.objective, codewords: combination }, cost(scored));
+    return scored;
   };
   const cost = ({ summary }: Scored): number => costSign(objective.metric) * summary.objective;
   const entryOf = ({ combination, result }: Trial<Scored>): SweepEntry => ({

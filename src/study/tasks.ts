@@ -12,7 +12,7 @@ import { runChain } from "../design/chain.js";
 import { type Outlook, type OutlookJob, outlookOf } from "../design/outlook.js";
 import { locatorTasks } from "../locator/tasks.js";
 import { dot } from "../numeric/vec3.js";
-import { type OnSteps, type Pool, withPool } from "../parallel/pool.js";
+import { type OnSteps, openPool, type OpenPool, type Pool, withPool } from "../parallel/pool.js";
 import type { PathTable } from "../propagation/path-table.js";
 import { type Source, tracePaths, type Tracer } from "../propagation/tracer.js";
 import type { Panel } from "../skin/panel.js";
@@ -60,15 +60,22 @@ export const studyTasks = {
 
 export type StudyPool = Pool<typeof studyTasks>;
 
+const source = { script: `${import.meta.dirname}/worker.js`, loadTasks: () => Promise.resolve(studyTasks) };
+
+/** In a browser, the address that the bundler gave to skinchart/worker. */
+export function useWorkerScript(url: string): void {
+  source.script = url;
+}
+
+export function openStudyPool(threads: number | undefined): Promise<OpenPool<typeof studyTasks>> {
+  return openPool(source, threads);
+}
+
 export function withStudyPool<Result>(
   threads: number | undefined,
   work: (pool: StudyPool) => Promise<Result>,
 ): Promise<Result> {
-  return withPool(
-    { script: `${import.meta.dirname}/worker.js`, loadTasks: () => Promise.resolve(studyTasks) },
-    threads,
-    work,
-  );
+  return withPool(source, threads, work);
 }
 
 /** For few samples, starting workers takes longer than they save. */

@@ -1,5 +1,6 @@
 import { pathGainSums } from "../channel/direct.js";
 import type { Station } from "../channel/station.js";
+import { remembered } from "../chart/remembered.js";
 import { evenRanges } from "../parallel/pool.js";
 import { concatTables, kindsOf, pathsTo, type PathTable, sliceTargets } from "../propagation/path-table.js";
 import { prepareTracer, type TraceSettings } from "../propagation/tracer.js";
@@ -68,21 +69,30 @@ export async function traceLinks(site: Site, workshop: Workshop): Promise<SitePa
 }
 
 /** Also from some further stations to the users. With diffraction, that costs far less than a trace of their own. */
-export async function traceAlong(
+export function traceAlong(
   site: Site,
   others: readonly Station[],
   workshop: Workshop,
 ): Promise<{ paths: SitePaths; further: PathTable[] }> {
+  return traceFrom(site, [...site.stations, ...others], workshop);
+}
+
+/** Only the skins' legs. */
+export async function traceSkins(site: Site, workshop: Workshop): Promise<SitePaths["skins"]> {
+  return (await traceFrom(site, [], workshop)).paths.skins;
+}
+
+async function traceFrom(site: Site, sources: readonly Station[], workshop: Workshop): ReturnType<typeof traceAlong> {
   const { surroundings, stations, skins, users, model } = site;
   const settings = { ...site.document.settings.propagation, wavelengthM: model.wavelengthM };
   const emitters: Emitter[] = [
-    ...[...stations, ...others].map(({ positionM, frame, pattern }) => ({ positionM, frame, pattern })),
+    ...sources.map(({ positionM, frame, pattern }) => ({ positionM, frame, pattern })),
     ...skins.map(({ positionM, frame }) => ({ positionM, frame })),
   ];
   const userCount = users.positionsM.length / 3;
   const targetsM = Float64Array.from([...users.positionsM, ...stations.flatMap(({ positionM }) => positionM)]);
   const tables = await traceOrRecall(surroundings.scene, settings, emitters, targetsM, workshop);
-  const direct = tables.splice(0, stations.length + others.length).map((table) => sliceTargets(table, 0, userCount));
+  const direct = tables.splice(0, sources.length).map((table) => sliceTargets(table, 0, userCount));
   const legs = tables.map((table) => ({
     toUsers: sliceTargets(table, 0, userCount),
     toStations: sliceTargets(table, userCount, userCount + stations.length),
@@ -132,7 +142,7 @@ export async function traceInParallel(
 ): Promise<PathTable[]> {
   const count = targetsM.length / 3;
   counter.expect(count);
-  const tracer = prepareTracer(scene, settings);
+  const tracer = remembered([scene], JSON.stringify(settings), () => prepareTracer(scene, settings));
   const tasks =
     settings.diffraction || settings.scattering
       ? Math.max(pool.threads > 1 ? TASKS_PER_THREAD * pool.threads : 1, Math.ceil(count / TARGETS_PER_TASK))

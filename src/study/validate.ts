@@ -7,7 +7,7 @@ import type { Document } from "../formats/yaml-document.js";
 import type { Effort } from "../locator/fit.js";
 import { streamKey } from "../numeric/random.js";
 import { estimate } from "../numeric/statistics.js";
-import { bestSnr, type ChannelsOf, type Profiles } from "./channels.js";
+import { type ChannelsOf, type Profiles, signalsOf } from "./channels.js";
 import type { Evaluation } from "./evaluate.js";
 import type { ConfigurationDetail, ConfigurationResult } from "./results.js";
 import type { SearchSettings } from "./schema.js";
@@ -150,7 +150,7 @@ export async function validate(
         name,
         evaluations: evaluations[i],
         curves: averaged(evaluations[i].map(curvesOf)),
-        snr: bestSnr(testbed.channelsOf(profiles), measurement.covariance === "coherent"),
+        ...signalsOf(testbed.channelsOf(profiles), measurement.covariance === "coherent"),
       },
     };
   });

@@ -1,8 +1,8 @@
 // Scenarios in memory and on disk.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { afterAll } from "vitest";
 import { buildSite, parseScenario } from "../../src/index.js";
 
@@ -48,7 +48,10 @@ afterAll(() => folders.forEach((folder) => rmSync(folder, { recursive: true })))
 export function folderWith(files) {
   const folder = mkdtempSync(join(tmpdir(), "skinchart-test-"));
   folders.push(folder);
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content as string);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content as string);
+  }
   return folder;
 }
 
