@@ -1,5 +1,6 @@
 // What TypeScript may call. Every `usize` is a byte address in the arena.
 export { allocate, arenaTop, releaseTo } from "./arena";
+export { asin, atan2, cos, exp, log, log10, log1p, pow, sin } from "./elementary";
 export { deriveKey, fillNormal, fillUniform } from "./random";
 export { hermitianEigen } from "./hermitian-eigen";
 export { traceSources, traceTarget } from "./tracer/trace";

@@ -21,6 +21,8 @@ export async function startStudio(...words: string[]): Promise<{ url: string; st
   const server = spawn(process.execPath, [resolve("dist/cli/main.js"), "studio", ...words, "--port", "0"], {
     stdio: ["ignore", "pipe", "inherit"],
   });
-  const [greeting] = (await once(server.stdout, "data")) as [Buffer];
-  return { url: /http\S+/.exec(String(greeting))![0], stop: () => void server.kill() };
+  await once(server.stdout, "readable");
+  const [url] = /http\S+/.exec(String(server.stdout.read())) ?? [];
+  if (!url) throw new Error("The studio did not start.");
+  return { url, stop: () => void server.kill() };
 }

@@ -22,7 +22,7 @@ function inTerminal(files, ...words) {
   return scoresOf(readFileSync(join(folder, "again/results.json")));
 }
 
-describeInBrowser("the studio's tests in a browser", () => {
+describeInBrowser(() => {
   let served;
   beforeAll(async () => {
     served = await startStudio(
@@ -102,7 +102,7 @@ describeInBrowser("the studio's tests in a browser", () => {
       [specular, none],
       [best, none],
     ]);
-    expect(String(await download("Report"))).toContain(await page.locator(".headline").textContent());
+    expect(strFromU8((await download("Report")) as Buffer)).toContain(await page.locator(".headline").textContent());
     expect(Object.keys(await download("Workshop files"))).toContain("skins/skin-2-mounting.html");
   });
 
@@ -226,12 +226,14 @@ describeInBrowser("the studio's tests in a browser", () => {
 
     await button("Edit Station 1").click();
     await fill("Position z", "2");
+    await fill("Position y", "5");
     await page
       .locator(".field", { hasText: "Position" })
       .getByText(/inside the building/)
       .waitFor();
     expect(await button("Run the study").isDisabled()).toBe(true);
     await page.getByRole("alert").getByRole("button", { name: "Undo" }).click();
+    await button("Undo").first().click();
     expect(await figures("Full result")).toEqual(before);
 
     await context.route(/job-worker/, (route) =>

@@ -1,4 +1,5 @@
 // A skin's response as it is mounted, and over the band.
+import { cos, hypot, pow, sin } from "../numeric/elementary.js";
 import { addScaled, cross, normalise, scale, type Vec3 } from "../numeric/vec3.js";
 import type { Panel } from "../skin/panel.js";
 import type { Profile } from "../skin/profile.js";
@@ -14,12 +15,12 @@ const SAMPLES_PER_BEAM = 2;
 export function askew(link: SkinLink, turnsRad: Vec3, [rightM, upM]: readonly number[], wavelengthM: number): SkinLink {
   const { across, up, normal } = link.panel.frame;
   const axis = addScaled(addScaled(scale(across, turnsRad[0]), turnsRad[1], up), turnsRad[2], normal);
-  const angleRad = Math.hypot(...turnsRad);
+  const angleRad = hypot(...turnsRad);
   // Rodrigues' formula.
   const turned = (v: Vec3): Vec3 => {
     if (angleRad === 0) return v;
     const k = normalise(axis);
-    return addScaled(addScaled(v, Math.sin(angleRad), cross(k, v)), 1 - Math.cos(angleRad), cross(k, cross(k, v)));
+    return addScaled(addScaled(v, sin(angleRad), cross(k, v)), 1 - cos(angleRad), cross(k, cross(k, v)));
   };
   return {
     ...link,
@@ -49,7 +50,7 @@ export function bandVectors(link: SkinLink, profiles: readonly Profile[], model:
         vertical: profile.vertical / ratio,
       })),
       // The paths' gains are those at the carrier, so the meta-atoms keep its gain too.
-      { ...model, wavelengthM: model.wavelengthM / ratio, transmitSnr: model.transmitSnr / (count * ratio ** 4) },
+      { ...model, wavelengthM: model.wavelengthM / ratio, transmitSnr: model.transmitSnr / (count * pow(ratio, 4)) },
     );
   });
   return profiles.map((_, profile) => joinPaths(parts.map((part) => part[profile])));

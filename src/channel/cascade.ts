@@ -3,6 +3,7 @@
 import { group, range } from "d3-array";
 import { offsetsOf, sumOfSquares } from "../numeric/arrays.js";
 import { polar, times } from "../numeric/complex.js";
+import { cos, sin } from "../numeric/elementary.js";
 import { add, dot, norm, scale, subtract, type Vec3, vec3At } from "../numeric/vec3.js";
 import { inWorkspace, KernelArray, kernels, upload } from "../numeric/workspace.js";
 import { pathPower, pathsTo, type PathTable, seenFromSource } from "../propagation/path-table.js";
@@ -119,7 +120,7 @@ function* familiesOf(
     yield {
       members,
       atomWeights: new Float64Array(2 * phasesRad.length).map(
-        (_, at) => amplitudes[at >> 1] * (at % 2 === 0 ? Math.cos : Math.sin)(phasesRad[at >> 1]),
+        (_, at) => amplitudes[at >> 1] * (at % 2 === 0 ? cos : sin)(phasesRad[at >> 1]),
       ),
       columnPhasors: Float64Array.from(ramps),
     };

@@ -1,4 +1,5 @@
 import { power } from "../numeric/complex.js";
+import { cos, sin } from "../numeric/elementary.js";
 import { distance, dot, scale, vec3At } from "../numeric/vec3.js";
 import { pathsTo, type PathTable } from "../propagation/path-table.js";
 import { coupling, lengthInWavelengths, type LinkModel, pointVectors, sentFields } from "./link.js";
@@ -33,8 +34,8 @@ export function directVectors(station: Station, table: PathTable, model: LinkMod
       for (let n = 0; n < places.length; n++) {
         const own = distance(image, places[n]) + model.wavelengthM * dot(bend, places[n]) ** 2;
         const phaseRad = -2 * Math.PI * (own - Math.round(own));
-        wave[2 * n] = (length / own) * Math.cos(phaseRad);
-        wave[2 * n + 1] = (length / own) * Math.sin(phaseRad);
+        wave[2 * n] = (length / own) * cos(phaseRad);
+        wave[2 * n + 1] = (length / own) * sin(phaseRad);
       }
       const fields = elementFields(station, departure);
       for (const [re, im] of sent.flatMap((atUser) =>

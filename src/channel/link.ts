@@ -1,5 +1,6 @@
 // What the direct link and the links through skins have in common.
 import { type Complex, complexAt, plus, polar, scaled, times } from "../numeric/complex.js";
+import { cos, sin } from "../numeric/elementary.js";
 import { SPEED_OF_LIGHT_M_PER_S } from "../numeric/units.js";
 import { dot, type Vec3, vec3At } from "../numeric/vec3.js";
 import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
@@ -41,7 +42,7 @@ export function linkScale({ normalisePaths }: LinkModel, pathCount: number): num
 export function sentFields(model: LinkModel, pathCount: number): Field[] {
   const slantsRad = SLANTS_RAD[model.handset.polarisation];
   const amplitude = Math.sqrt(model.transmitSnr / slantsRad.length) * linkScale(model, pathCount);
-  return slantsRad.map((slant) => [amplitude * Math.cos(slant), amplitude * Math.sin(slant)]);
+  return slantsRad.map((slant) => [amplitude * cos(slant), amplitude * sin(slant)]);
 }
 
 /** A path's amplitude between two antennas, without the delay's phase. */

@@ -1,3 +1,4 @@
+import { atan2, cos, sin } from "../numeric/elementary.js";
 import { degrees, fromDb } from "../numeric/units.js";
 import { add, addScaled, dot, scale, sphericalBasis, type Vec3 } from "../numeric/vec3.js";
 import { elementOffsets, inFrame, type Panel } from "../skin/panel.js";
@@ -9,12 +10,11 @@ const PATTERNS = {
   tr38901: ([across, up, normal]: Vec3): number => {
     const lossDb = (angleRad: number): number => 12 * (degrees(angleRad) / 65) ** 2;
     const level = Math.sqrt(across ** 2 + normal ** 2);
-    return fromDb(8 - Math.min(30, lossDb(Math.atan2(up, level)) + lossDb(Math.atan2(across, normal))));
+    return fromDb(8 - Math.min(30, lossDb(atan2(up, level)) + lossDb(atan2(across, normal))));
   },
   /** A short dipole along the array's upright axis. */
   dipole: ([, up]: Vec3): number => 1.5 * Math.max(0, 1 - up ** 2),
-  "half-wave-dipole": ([, up]: Vec3): number =>
-    (1.641 * Math.cos((Math.PI / 2) * up) ** 2) / Math.max(1e-12, 1 - up ** 2),
+  "half-wave-dipole": ([, up]: Vec3): number => (1.641 * cos((Math.PI / 2) * up) ** 2) / Math.max(1e-12, 1 - up ** 2),
 } satisfies Record<string, (direction: Vec3) => number>;
 
 export type PatternName = keyof typeof PATTERNS;
@@ -59,10 +59,10 @@ export function elementFields(station: Station, direction: Vec3): Field[] {
   const [[x, y, z]] = sphericalBasis([dot(direction, normal), dot(direction, across), dot(direction, up)]);
   const ownTheta = add(scale(normal, x), addScaled(scale(across, y), z, up));
   const [theta, phi] = sphericalBasis(direction);
-  const turnRad = Math.atan2(dot(ownTheta, phi), dot(ownTheta, theta));
+  const turnRad = atan2(dot(ownTheta, phi), dot(ownTheta, theta));
   return SLANTS_RAD[station.polarisation].map((slant) => [
-    amplitude * Math.cos(slant + turnRad),
-    amplitude * Math.sin(slant + turnRad),
+    amplitude * cos(slant + turnRad),
+    amplitude * sin(slant + turnRad),
   ]);
 }
 

@@ -1,5 +1,6 @@
 // The quick sum for large panels, which is right to about a hundredth of a tile's peak.
 import { indicesUpTo, pickRows, sumOfSquares } from "../numeric/arrays.js";
+import { hypot } from "../numeric/elementary.js";
 import { KernelArray, kernels, upload } from "../numeric/workspace.js";
 import type { Grid } from "../skin/panel.js";
 import type { LinkModel } from "./link.js";
@@ -36,7 +37,7 @@ export function tiledAmplitudes(
     for (let ray = offsets[user]; ray < offsets[user + 1]; ray++) {
       const [x, y, z, bendX, bendY] = waves.subarray(5 * ray, 5 * ray + 5);
       // The mean phase that the curvature adds over a tile.
-      const errorRad = (2 * Math.PI * (1 / Math.hypot(x, y, z) + bendX ** 2 + bendY ** 2) * TILE_WAVELENGTHS ** 2) / 12;
+      const errorRad = (2 * Math.PI * (1 / hypot(x, y, z) + bendX ** 2 + bendY ** 2) * TILE_WAVELENGTHS ** 2) / 12;
       isFlat[ray] = Number(
         Math.min(4, errorRad ** 2) * sumOfSquares(gains.subarray(4 * ray, 4 * ray + 4)) <= MOST_ERROR * total,
       );

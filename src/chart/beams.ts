@@ -3,6 +3,7 @@
 import { greatest, range } from "d3-array";
 import { matrixLength, type Spectra, spectraOf, sumProjectors } from "../channel/spectra.js";
 import { indicesUpTo } from "../numeric/arrays.js";
+import { log, log1p } from "../numeric/elementary.js";
 import { project, transposed } from "./linear-maps.js";
 import { remembered } from "./remembered.js";
 
@@ -56,7 +57,7 @@ export function overlap(a: Float32Array, b: Float32Array): number {
 
 /** What a beam's feature reads for a power this many standard deviations above the noise. */
 function beamLevel(deviations: number): number {
-  return Math.log1p(Math.max(0, deviations - DETECTION) / KNEE);
+  return log1p(Math.max(0, deviations - DETECTION) / KNEE);
 }
 
 /** [samples, beams]. Strong modes count by their logarithm, or their side lobes would drown the faint paths. */
@@ -80,7 +81,7 @@ export function beamLevels(
   });
   // The noise's edge lies 2·√antennas of a beam's standard deviations above the noise power.
   const [noise, deviation] = [noiseEdge - faintest, faintest / (2 * Math.sqrt(antennas))];
-  const weights = values.map((value) => (noise / deviation) * Math.log(Math.max(0.1, (value + diagonal) / noise)));
+  const weights = values.map((value) => (noise / deviation) * log(Math.max(0.1, (value + diagonal) / noise)));
   const points = offsets.length - 1;
   return project({ points, length, values: sumProjectors(spectra, weights) }, projectors).values.map(beamLevel);
 }

@@ -1,5 +1,6 @@
 // Features from covariances. Each gives [samples, length], in which Euclidean distance is the dissimilarity.
 import { antennaPowers, type Spectra, sumProjectors, valuesOf } from "../channel/spectra.js";
+import { hypot, log, log1p } from "../numeric/elementary.js";
 import { aboveNoise, type PowerLevels } from "./levels.js";
 
 /** Keeps the logarithm of a singular matrix finite. */
@@ -11,7 +12,7 @@ export function logEuclidean(spectra: Spectra, { floor, unit }: Pick<PowerLevels
   const excess = (spectra.diagonal + floor) / unit - 1;
   return sumProjectors(
     spectra,
-    spectra.values.map((value) => Math.log1p(Math.max(value / unit + excess, LEAST_EIGENVALUE - 1))),
+    spectra.values.map((value) => log1p(Math.max(value / unit + excess, LEAST_EIGENVALUE - 1))),
   );
 }
 
@@ -19,7 +20,7 @@ export function logEuclidean(spectra: Spectra, { floor, unit }: Pick<PowerLevels
 function normalised(spectra: Spectra, weights: Float64Array, least: number): Float64Array {
   for (let sample = 0; sample < spectra.offsets.length - 1; sample++) {
     const own = valuesOf({ ...spectra, values: weights }, sample);
-    const norm = Math.max(least, Math.hypot(...own));
+    const norm = Math.max(least, hypot(...own));
     for (let k = 0; k < own.length; k++) own[k] /= norm;
   }
   return weights;
@@ -27,12 +28,12 @@ function normalised(spectra: Spectra, weights: Float64Array, least: number): Flo
 
 /** The logarithm of what stands above the noise, so that noise's own eigenvectors add nothing. */
 export function noiseAware(spectra: Spectra, levels: PowerLevels): Float32Array {
-  return sumProjectors(spectra, aboveNoise(spectra, levels).map(Math.log1p));
+  return sumProjectors(spectra, aboveNoise(spectra, levels).map(log1p));
 }
 
 /** The same at unit norm: it hardly depends on the user's power. */
 export function shape(spectra: Spectra, levels: PowerLevels): Float32Array {
-  return sumProjectors(spectra, normalised(spectra, aboveNoise(spectra, levels).map(Math.log1p), 1));
+  return sumProjectors(spectra, normalised(spectra, aboveNoise(spectra, levels).map(log1p), 1));
 }
 
 /** The square root at unit norm, in which the strong paths lead. */
@@ -58,8 +59,7 @@ export function eigenvalues(spectra: Spectra, levels: PowerLevels): Float32Array
     const own = valuesOf(excess, sample).subarray(0, LEADING_EIGENVALUES);
     // Modes 40 dB below the strongest are too fickle to count.
     const floor = 1 + 1e-4 * (own[0] ?? 0);
-    for (let k = 0; k < LEADING_EIGENVALUES; k++)
-      out[sample * LEADING_EIGENVALUES + k] = Math.log(floor + (own[k] ?? 0));
+    for (let k = 0; k < LEADING_EIGENVALUES; k++) out[sample * LEADING_EIGENVALUES + k] = log(floor + (own[k] ?? 0));
   }
   return out;
 }
@@ -70,5 +70,5 @@ export function magnitudes(spectra: Spectra, { span }: PowerLevels): Float32Arra
 }
 
 export function logMagnitudes(spectra: Spectra, { faintest }: PowerLevels): Float32Array {
-  return Float32Array.from(antennaPowers(spectra).map((power) => Math.log1p((spectra.antennas * power) / faintest)));
+  return Float32Array.from(antennaPowers(spectra).map((power) => log1p((spectra.antennas * power) / faintest)));
 }

@@ -2,6 +2,7 @@
 import type { DelayWindow } from "../channel/delay-window.js";
 import { matrixLength, sumProjectors } from "../channel/spectra.js";
 import { indicesUpTo, sumOfSquares } from "../numeric/arrays.js";
+import { cos } from "../numeric/elementary.js";
 
 /** A larger array counts as several of this size, which keeps the features' length linear in the antennas. */
 const MOST_JOINT_ANTENNAS = 32;
@@ -44,5 +45,5 @@ export function delayProfile({ antennas, taps, values, meanDelays }: DelayWindow
 
 /** [samples, 2]: delays that wrap round, as points on a circle. */
 export function onCircle(delays: Float64Array): Float32Array {
-  return new Float32Array(2 * delays.length).map((_, at) => Math.cos(2 * Math.PI * (delays[at >> 1] - (at % 2) / 4)));
+  return new Float32Array(2 * delays.length).map((_, at) => cos(2 * Math.PI * (delays[at >> 1] - (at % 2) / 4)));
 }

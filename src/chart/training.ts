@@ -1,5 +1,6 @@
 // What the autoencoder and the Siamese network share: their inputs, their batches and the anchors' loss.
 import { columnMeans, indicesUpTo, pickRows } from "../numeric/arrays.js";
+import { cos } from "../numeric/elementary.js";
 import { permutation, streamKey } from "../numeric/random.js";
 import type { Anchors } from "./anchors.js";
 import type { Features } from "./features.js";
@@ -35,7 +36,7 @@ export function trainingOf({ network }: TrainingSettings, points: number): Train
 }
 
 export function rateAt({ rate, steps }: Training, step: number): number {
-  return (rate * (1 + Math.cos((Math.PI * step) / steps))) / 2;
+  return (rate * (1 + cos((Math.PI * step) / steps))) / 2;
 }
 
 /** Centred, with a mean square of 1. One factor serves all axes, which keeps the weight that the features give each. */

@@ -4,6 +4,7 @@ import { sampleCount } from "../channel/batches.js";
 import { type DelayWindow, delayWindowOf, hasDelays, windowLength } from "../channel/delay-window.js";
 import type { Batch, Signal } from "../channel/recording.js";
 import { asVectors, matrixLength, type Spectra, spectraOf } from "../channel/spectra.js";
+import { log } from "../numeric/elementary.js";
 import { beamLevels, MOST_BEAMS } from "./beams.js";
 import * as fromCovariance from "./covariance-views.js";
 import { angleDelay, angleDelayLength, delayProfile, onCircle } from "./delay-views.js";
@@ -138,7 +139,7 @@ const VIEWS = {
   logarithms: ofTables(
     ({ least }) =>
       (value) =>
-        Math.log(Math.max(1, value / least!)),
+        log(Math.max(1, value / least!)),
     ({ least }) => least !== undefined,
   ),
 } satisfies Record<string, View>;

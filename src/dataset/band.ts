@@ -1,5 +1,6 @@
 // From paths to frequency responses.
 import { InputError } from "../formats/input-error.js";
+import { cos, sin } from "../numeric/elementary.js";
 import type { OpenOptions } from "./options.js";
 
 const DEFAULT_SUBCARRIERS = 64;
@@ -41,9 +42,9 @@ export function addPath(
 ): void {
   const stepRad = (-2 * Math.PI * delayS * bandwidth) / subcarriers;
   const startRad = -stepRad * Math.floor(subcarriers / 2);
-  const [stepRe, stepIm] = [Math.cos(stepRad), Math.sin(stepRad)];
-  let re = gainRe * Math.cos(startRad) - gainIm * Math.sin(startRad);
-  let im = gainRe * Math.sin(startRad) + gainIm * Math.cos(startRad);
+  const [stepRe, stepIm] = [cos(stepRad), sin(stepRad)];
+  let re = gainRe * cos(startRad) - gainIm * sin(startRad);
+  let im = gainRe * sin(startRad) + gainIm * cos(startRad);
   for (let k = 0; k < subcarriers; k++, at += stride) {
     responses[at] += re;
     responses[at + 1] += im;

@@ -6,6 +6,7 @@ import type { Floats } from "../formats/number-types.js";
 import { isTfRecord, openTfRecords } from "../formats/tfrecord.js";
 import { product, shapeText } from "../formats/variable.js";
 import { readWisecomPaths } from "../formats/wisecom.js";
+import { hypot, log10 } from "../numeric/elementary.js";
 import { isContainerFile, numberedRuns } from "./containers.js";
 import { type DataSource, filesOf } from "./inputs.js";
 import { isPathList } from "./path-files.js";
@@ -83,7 +84,7 @@ function rangeText(arrays: readonly Floats[], complex: boolean): string {
   let [least, most, unknown] = [Infinity, -Infinity, 0];
   for (const values of arrays) {
     for (let i = 0; i < values.length; i += complex ? 2 : 1) {
-      const value = complex ? Math.hypot(values[i], values[i + 1]) : values[i];
+      const value = complex ? hypot(values[i], values[i + 1]) : values[i];
       if (Number.isNaN(value)) unknown++;
       if (value < least) least = value;
       if (value > most) most = value;
@@ -91,7 +92,7 @@ function rangeText(arrays: readonly Floats[], complex: boolean): string {
   }
   const short = (value: number): string => {
     const rounded = Number(value.toPrecision(4));
-    return rounded !== 0 && Math.abs(Math.log10(Math.abs(rounded))) > 4.5 ? rounded.toExponential() : String(rounded);
+    return rounded !== 0 && Math.abs(log10(Math.abs(rounded))) > 4.5 ? rounded.toExponential() : String(rounded);
   };
   const range = least === most ? short(least) : `${short(least)} to ${short(most)}`;
   const texts = least <= most ? [`${complex ? "magnitude " : ""}${range}`] : [];

@@ -2,6 +2,7 @@
 import { type ByteSource, stemOf, textOf } from "../formats/byte-source.js";
 import { InputError, quote } from "../formats/input-error.js";
 import { objectOf, parseJson } from "../formats/json.js";
+import { cos, sin } from "../numeric/elementary.js";
 import { fileBeside, type Inputs } from "./inputs.js";
 import { counted } from "./words.js";
 
@@ -46,7 +47,7 @@ export function readCalibration(source: ByteSource, antennas: number, subcarrier
   });
   return new Float64Array(2 * antennas * subcarriers).map((_, i) => {
     const [antenna, k] = [Math.floor(i / (2 * subcarriers)), (i >> 1) % subcarriers];
-    return (i % 2 === 0 ? Math.cos : Math.sin)((2 * Math.PI * sto[antenna] * k) / subcarriers + cpo[antenna]);
+    return (i % 2 === 0 ? cos : sin)((2 * Math.PI * sto[antenna] * k) / subcarriers + cpo[antenna]);
   });
 }
 

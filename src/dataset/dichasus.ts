@@ -6,6 +6,7 @@ import { InputError } from "../formats/input-error.js";
 import { floatsLike } from "../formats/number-types.js";
 import { type Example, isTfRecord, openTfRecords, type Tensor, type TfRecords } from "../formats/tfrecord.js";
 import { product, shapeText } from "../formats/variable.js";
+import { fromDb } from "../numeric/units.js";
 import { type Channels, endToEnd, evenOffsets, sampleText } from "./channels.js";
 import { calibrationFiles, readAssignments, readCalibration, specFile } from "./dichasus-setup.js";
 import { filesOf, type Found, type Inputs } from "./inputs.js";
@@ -115,7 +116,7 @@ function recordChannels(
       arrays.forEach((array, a) => {
         const [values, stride] = [batch[a], 2 * array.length];
         array.forEach((antenna, n) => {
-          const scale = rssiDb ? 10 ** (rssiDb[antenna] / 20) : 1;
+          const scale = rssiDb ? fromDb(rssiDb[antenna] / 2) : 1;
           const row = 2 * antenna * subcarriers;
           for (let k = 0, to = (sample - first) * subcarriers * stride + 2 * n; k < subcarriers; k++, to += stride) {
             const from = row + 2 * (k + shift < subcarriers ? k + shift : k + shift - subcarriers);

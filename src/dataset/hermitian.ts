@@ -1,4 +1,5 @@
 import type { Floats } from "../formats/number-types.js";
+import { hypot } from "../numeric/elementary.js";
 import type { Channels } from "./channels.js";
 
 const PROBES = 8;
@@ -26,10 +27,10 @@ function voteOf(matrix: Floats, side: number): -1 | 0 | 1 {
   for (let row = 0; row < side; row++) {
     for (let column = 0; column <= row; column++) {
       const [lower, upper] = [at(row, column), at(column, row)];
-      if (Math.hypot(matrix[lower] - matrix[upper], matrix[lower + 1] + matrix[upper + 1]) > slack) return -1;
+      if (hypot(matrix[lower] - matrix[upper], matrix[lower + 1] + matrix[upper + 1]) > slack) return -1;
       // A table of distances is symmetric too, but has no weight on its diagonal.
       const bound = (matrix[at(row, row)] + matrix[at(column, column)]) / 2;
-      if (Math.hypot(matrix[lower], matrix[lower + 1]) > bound + 2 * slack) return -1;
+      if (hypot(matrix[lower], matrix[lower + 1]) > bound + 2 * slack) return -1;
     }
   }
   return 1;

@@ -3,6 +3,7 @@ import type { Signal, SignalRows } from "../channel/recording.js";
 import { antennaOffsets } from "../channel/station.js";
 import { InputError } from "../formats/input-error.js";
 import type { PathList } from "../formats/path-list.js";
+import { cos, sin } from "../numeric/elementary.js";
 import { degrees, radians } from "../numeric/units.js";
 import { azimuthOf, dot, type Vec3, vec3At } from "../numeric/vec3.js";
 import { frameFacing } from "../skin/panel.js";
@@ -165,9 +166,9 @@ export function pathVectors(
     const [direction, re, im] = [vec3At(departures, path), gains[2 * path], gains[2 * path + 1]];
     for (const place of places) {
       const phaseRad = 2 * Math.PI * dot(direction, place);
-      const [cos, sin] = [Math.cos(phaseRad), Math.sin(phaseRad)];
-      values[filled++] = re * cos - im * sin;
-      values[filled++] = re * sin + im * cos;
+      const [cosine, sine] = [cos(phaseRad), sin(phaseRad)];
+      values[filled++] = re * cosine - im * sine;
+      values[filled++] = re * sine + im * cosine;
     }
   }
   return { offsets: offsets.slice(first, end + 1).map((offset) => offset - offsets[first]), values };

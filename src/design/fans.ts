@@ -1,5 +1,6 @@
 // Profiles of a few numbers, whose patterns are products of two tables. They are cheap enough to try at every site.
 import { remembered } from "../chart/remembered.js";
+import { cos, log, pow, sin } from "../numeric/elementary.js";
 import { streamKey, uniformDraws } from "../numeric/random.js";
 import type { Panel } from "../skin/panel.js";
 import { type Fan, fanPhasesRad, stripWidths } from "../skin/shapes.js";
@@ -18,7 +19,7 @@ function fanTable(count: number, spacingWavelengths: number, spread: number): Fl
     return new Float32Array(Math.ceil(4 / step)).map((_, sample) => {
       let [re, im] = [0, 0];
       for (const phaseRad of fanPhasesRad(count, spacingWavelengths, sample * step, spread))
-        [re, im] = [re + Math.cos(phaseRad), im + Math.sin(phaseRad)];
+        [re, im] = [re + cos(phaseRad), im + sin(phaseRad)];
       return re * re + im * im;
     });
   });
@@ -91,7 +92,7 @@ export class FanDrawer {
     const beam = 1 / ((axis === "horizontal" ? panel.columns : panel.rows) * panel.spacingWavelengths);
     const [width, step] = [Math.max(beam, fan.spread[axis]), 2 * this.uniform() - 1];
     if (!this.curved || this.uniform() < 0.5) return { ...fan, [axis]: fan[axis] + 0.5 * width * step };
-    const spread = { ...fan.spread, [axis]: width * 2.2 ** step };
+    const spread = { ...fan.spread, [axis]: width * pow(2.2, step) };
     // One edge of the fan stays where it is.
     const shift = ((Math.floor(3 * this.uniform()) - 1) * (spread[axis] - width)) / 2;
     return { ...fan, [axis]: fan[axis] + shift, spread: snapped(panel, spread.horizontal, spread.vertical) };
@@ -101,9 +102,7 @@ export class FanDrawer {
 function snapped({ columns, rows, spacingWavelengths }: Panel, wide: number, tall: number): Fan["spread"] {
   const snap = (spread: number, count: number): number => {
     const beams = Math.min(2, spread) * count * spacingWavelengths;
-    return beams < 1.2
-      ? 0
-      : SPREAD_STEP ** Math.round(Math.log(beams) / Math.log(SPREAD_STEP)) / (count * spacingWavelengths);
+    return beams < 1.2 ? 0 : pow(SPREAD_STEP, Math.round(log(beams) / log(SPREAD_STEP))) / (count * spacingWavelengths);
   };
   return { horizontal: snap(wide, columns), vertical: snap(tall, rows) };
 }

@@ -1,6 +1,7 @@
 // Gradient descent on every meta-atom's phase, for all the skins together.
 import { mean, median, range } from "d3-array";
 import { sumOfSquares } from "../numeric/arrays.js";
+import { cos } from "../numeric/elementary.js";
 import { quantiles } from "../numeric/statistics.js";
 import { normalise, scale } from "../numeric/vec3.js";
 import { inWorkspace } from "../numeric/workspace.js";
@@ -49,9 +50,7 @@ export function shapeFreely(standIn: StandIn, starts: readonly Start[], toleranc
       const trial = JUDGING_TRIALS + step;
       const voices = skins.map((skin) => skin.voice(trial, step >= PRINTING_FROM * steps));
       const { slopes } = costOf(standIn, voices, trial, true);
-      skins.forEach((skin, i) =>
-        skin.descend(slopes[i], (FIRST_STEP_RAD * (1 + Math.cos((Math.PI * step) / steps))) / 2),
-      );
+      skins.forEach((skin, i) => skin.descend(slopes[i], (FIRST_STEP_RAD * (1 + cos((Math.PI * step) / steps))) / 2));
     }
     const costM = mean(
       range(JUDGING_TRIALS),
@@ -70,7 +69,7 @@ export function shapeFreely(standIn: StandIn, starts: readonly Start[], toleranc
 export function efficiencyOf(process: Process): number {
   const wanted = new Float32Array(360).map((_, degree) => (degree * Math.PI) / 180);
   const { phasesRad, amplitudes } = printed(wanted, process);
-  return mean(wanted, (own, i) => amplitudes[i] * Math.cos(phasesRad[i] - own))! ** 2;
+  return mean(wanted, (own, i) => amplitudes[i] * cos(phasesRad[i] - own))! ** 2;
 }
 
 class FreeSkin {

@@ -1,4 +1,5 @@
 // A panel's far-field power on a grid of sines, from any phases, and the gradient back from it. Use it within one workspace.
+import { cos, sin } from "../numeric/elementary.js";
 import { KernelArray, kernels, upload } from "../numeric/workspace.js";
 import { elementOffsets, type Panel } from "../skin/panel.js";
 
@@ -44,7 +45,7 @@ export class Pattern {
     const [xs, ys] = [columns, rows].map((count) => elementOffsets(count, spacingWavelengths));
     const padded = (this.paddedRows = 4 * Math.ceil(rows / 4));
     const wave = ({ first, step, count }: Axis, at: number, offset: number, quarters: number): number =>
-      Math.cos(2 * Math.PI * ((first + step * (at % count)) * offset + (quarters - Math.floor(at / count)) / 4));
+      cos(2 * Math.PI * ((first + step * (at % count)) * offset + (quarters - Math.floor(at / count)) / 4));
     this.byRow = bothWays(2 * padded, 2 * up.count, (row, at) =>
       wave(up, at, ys[row % padded] ?? 0, Math.floor(row / padded)),
     );
@@ -62,8 +63,8 @@ export class Pattern {
     const weights = this.weights.view();
     for (let column = 0, atom = 0; column < panel.columns; column++) {
       for (let row = 0, at = 2 * paddedRows * column; row < panel.rows; row++, atom++, at++) {
-        weights[at] = amplitudes[atom] * Math.cos(phasesRad[atom]);
-        weights[at + paddedRows] = amplitudes[atom] * Math.sin(phasesRad[atom]);
+        weights[at] = amplitudes[atom] * cos(phasesRad[atom]);
+        weights[at + paddedRows] = amplitudes[atom] * sin(phasesRad[atom]);
       }
     }
     kernels().multiplyReal(

@@ -3,6 +3,7 @@ import { mean, range, sum } from "d3-array";
 import { overlap } from "../chart/beams.js";
 import { type Features, featuresOf } from "../chart/features.js";
 import { indicesUpTo, pickRows, sharableBuffer, spreadOut } from "../numeric/arrays.js";
+import { exp, hypot, log1p } from "../numeric/elementary.js";
 import { normalDraws, permutation, streamKey } from "../numeric/random.js";
 import { weightedQuantile } from "../numeric/statistics.js";
 import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
@@ -134,16 +135,18 @@ function softSquares(features: Features, queries: Int32Array, members: Int32Arra
 /** For each point, the weighted mean distance to the anchors that it looks like. */
 function confusionM(features: Features, placesM: Float32Array, members: Int32Array): Float64Array {
   return new Float64Array(features.points).map((_, point) => {
-    const weights = softSquares(features, Int32Array.of(point), members).map((square) => square ** -3);
+    const weights = softSquares(features, Int32Array.of(point), members).map(
+      (square) => 1 / (square * square * square),
+    );
     const gapM = (member: number): number =>
-      Math.hypot(placesM[2 * member] - placesM[2 * point], placesM[2 * member + 1] - placesM[2 * point + 1]);
+      hypot(placesM[2 * member] - placesM[2 * point], placesM[2 * member + 1] - placesM[2 * point + 1]);
     return sum(weights, (weight, i) => weight * gapM(members[i])) / sum(weights);
   });
 }
 
 /** What a noise-aware feature reads for a power, and its derivative. It is flat below the threshold, where noise hides the path. */
 export function levelOf(power: number, threshold: number): number {
-  return Math.log1p((power * power) / ((power + 3 * threshold) * 2 * threshold));
+  return log1p((power * power) / ((power + 3 * threshold) * 2 * threshold));
 }
 
 function levelSlope(power: number, threshold: number): number {
@@ -170,7 +173,7 @@ export function costOf(
   const draws = standIn.draws.subarray((trial * 997) % SPARE_DRAWS);
   const mixes = mixesOf(voices);
   const sides = [members, queries].map((listed) => {
-    const gains = Float32Array.from(listed, (point) => Math.exp(hearing.powerSpread * draws[point]));
+    const gains = Float32Array.from(listed, (point) => exp(hearing.powerSpread * draws[point]));
     const levels = new Float32Array(voices.length * listed.length);
     voices.forEach(({ powers }, skin) => {
       for (let i = 0; i < listed.length; i++) {

@@ -1,6 +1,7 @@
 // Every place on a scene's walls where a panel fits.
 import { extent, range, sum } from "d3-array";
 import { rounded } from "../formats/csv.js";
+import { pow } from "../numeric/elementary.js";
 import { degrees, radians } from "../numeric/units.js";
 import { addScaled, azimuthOf, dot, scale, type Vec3 } from "../numeric/vec3.js";
 import { type Area, areaAround, areasOverlap } from "../scene/building.js";
@@ -46,7 +47,7 @@ export function wallSites({ scene, kind, groundHeightM }: Surroundings, rules: S
   const halfM = sizeM / 2 + EDGE_MARGIN_M;
   const ladderM = [
     ...range(12)
-      .map((rung) => heightsM[0] + 2.5 * (HEIGHT_STEP ** rung - 1))
+      .map((rung) => heightsM[0] + 2.5 * (pow(HEIGHT_STEP, rung) - 1))
       .filter((heightM) => heightM < heightsM[1]),
     heightsM[1],
   ];

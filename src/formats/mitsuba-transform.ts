@@ -1,4 +1,5 @@
 import type { XmlElement } from "@rgrove/parse-xml";
+import { cos, sin } from "../numeric/elementary.js";
 import { addScaled, cross, dot, norm, normalise, scale, subtract, type Vec3, vec3At } from "../numeric/vec3.js";
 import { type Affine, chain, IDENTITY } from "./affine.js";
 import type { MitsubaDocument } from "./mitsuba-document.js";
@@ -58,9 +59,9 @@ function readRotation(document: MitsubaDocument, step: XmlElement): Affine {
     );
   }
   const angleRad = (document.numbers(step, "angle", [1])[0] * Math.PI) / 180;
-  const [cos, sin] = [Math.cos(angleRad), Math.sin(angleRad)];
+  const [cosine, sine] = [cos(angleRad), sin(angleRad)];
   const turned = (unit: Vec3): Vec3 =>
-    addScaled(addScaled(scale(unit, cos), sin, cross(axis, unit)), (1 - cos) * dot(axis, unit), axis);
+    addScaled(addScaled(scale(unit, cosine), sine, cross(axis, unit)), (1 - cosine) * dot(axis, unit), axis);
   return [turned(X), turned(Y), turned(Z), ORIGIN];
 }
 

@@ -1,5 +1,6 @@
 import { offsetsOf } from "../numeric/arrays.js";
-import { radians } from "../numeric/units.js";
+import { cos, sin } from "../numeric/elementary.js";
+import { fromDb, radians } from "../numeric/units.js";
 import { directionOf } from "../numeric/vec3.js";
 
 /** The paths of many links from one end. Link u owns paths offsets[u] up to, but excluding, offsets[u + 1]. */
@@ -40,9 +41,9 @@ export function pathListOf(counts: ArrayLike<number>, rowsOf: (link: number) => 
     if (counts[link] === 0) continue;
     rowsOf(link).forEach(([phaseDeg, delayS, gainDb, ...anglesDeg], i) => {
       const path = offsets[link] + i;
-      const amplitude = 10 ** (gainDb / 20);
-      gains[2 * path] = amplitude * Math.cos(radians(phaseDeg));
-      gains[2 * path + 1] = amplitude * Math.sin(radians(phaseDeg));
+      const amplitude = fromDb(gainDb / 2);
+      gains[2 * path] = amplitude * cos(radians(phaseDeg));
+      gains[2 * path + 1] = amplitude * sin(radians(phaseDeg));
       delaysS[path] = delayS;
       arrivals.set(directionOf(radians(anglesDeg[0]), radians(anglesDeg[1])), 3 * path);
       departures.set(directionOf(radians(anglesDeg[2]), radians(anglesDeg[3])), 3 * path);

@@ -1,5 +1,6 @@
 // A table with a row for each path, and columns that are named.
 import { group, sort } from "d3-array";
+import { atan2 } from "../numeric/elementary.js";
 import { degrees, SECONDS_PER, toDb } from "../numeric/units.js";
 import { InputError } from "./input-error.js";
 import { type PathList, pathListOf, type PathRow, WATT_DBM } from "./path-list.js";
@@ -86,7 +87,7 @@ function pathReader(table: Table, refuse: (row: number, problem: string) => neve
     const [gainDb, phaseDeg] =
       power && !isAmplitude
         ? [re - (power.unit === "dbm" ? WATT_DBM : 0), inDegrees(phase, row, 0)]
-        : [toDb(re ** 2 + im ** 2), degrees(Math.atan2(im, re))];
+        : [toDb(re ** 2 + im ** 2), degrees(atan2(im, re))];
     const direction = [inDegrees(azimuth, row, 0), inDegrees(elevation, row, 90 - inDegrees(zenith, row, 90))] as const;
     if ([phaseDeg, ...direction].some((value) => !Number.isFinite(value)) || !(gainDb < Infinity))
       refuse(row, "this path lacks its gain, its phase or an angle. Fill in every cell, or leave the gain empty too.");

@@ -1,5 +1,6 @@
 // A user's table of the meta-atoms that can be made.
 import { range } from "d3-array";
+import { fromDb } from "../numeric/units.js";
 import { InputError, quote, type TextFile } from "./input-error.js";
 import { looksLikeRadians, radiansOfTurns } from "./phase-map.js";
 import { type Column, readTable, type Table, wordsIn } from "./table.js";
@@ -105,11 +106,11 @@ class CellTable {
     const gain = "which is a gain above 1, and a skin is passive.";
     if (isLoss) {
       this.check(field, (lossDb) => lossDb >= 0, `${gain} Make losses positive, or call the column "S11 (dB)".`);
-      return values.map((lossDb) => 10 ** (-lossDb / 20));
+      return values.map((lossDb) => fromDb(-lossDb / 2));
     }
     if (field.unit ? field.unit === "db" : values.every((value) => value <= 0)) {
       this.check(field, (gainDb) => gainDb <= 0, `${gain} If these are losses, call the column "loss (dB)".`);
-      return values.map((gainDb) => 10 ** (gainDb / 20));
+      return values.map((gainDb) => fromDb(gainDb / 2));
     }
     this.check(field, (value) => value <= 1, `${gain} Give magnitudes from 0 to 1, or put dB in the header.`);
     this.check(field, (value) => value >= 0, "but a linear magnitude is from 0 to 1. If it is in dB, say so.");

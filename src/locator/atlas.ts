@@ -4,6 +4,7 @@ import { type Features, pickPoints } from "../chart/features.js";
 import { type LocalFit, localWeights, weightedPositionsM } from "../chart/kernel-regression.js";
 import { indexNeighbours } from "../chart/neighbours.js";
 import { indicesUpTo } from "../numeric/arrays.js";
+import { exp, log, pow } from "../numeric/elementary.js";
 import { quantiles } from "../numeric/statistics.js";
 
 /** The charted points. */
@@ -77,7 +78,7 @@ export function fitRadiusModel({ scatterM, novelty }: Doubts, errorsM: Float64Ar
     (values) => 0.05 * (median(values, (value) => value || undefined) ?? 1),
   );
   const [a, b, y] = [scatterM, novelty, errorsM].map((values, i) => {
-    const logarithms = values.map((value) => Math.log(value + least[i]));
+    const logarithms = values.map((value) => log(value + least[i]));
     const middle = mean(logarithms)!;
     return logarithms.map((value) => value - middle);
   });
@@ -90,17 +91,17 @@ export function fitRadiusModel({ scatterM, novelty }: Doubts, errorsM: Float64Ar
   const ratios = errorsM.map((errorM, i) => {
     const own = [a[i] * a[i], a[i] * b[i], b[i] * b[i], a[i] * y[i], b[i] * y[i]];
     const [first, second] = powersOf(sums.map((total, term) => total - own[term]));
-    return errorM / Math.exp(first * a[i] + second * b[i]);
+    return errorM / exp(first * a[i] + second * b[i]);
   });
   const powers = powersOf(sums);
-  const middle = Math.exp(
-    sum([scatterM, novelty], (values, i) => powers[i] * mean(values, (value) => Math.log(value + least[i]))!),
+  const middle = exp(
+    sum([scatterM, novelty], (values, i) => powers[i] * mean(values, (value) => log(value + least[i]))!),
   );
   return { factor: quantiles(ratios, [(rank - 1) / (count - 1)])[0] / middle, least: least.slice(0, 2), powers };
 }
 
 export function radiiM({ factor, least, powers }: RadiusModel, { scatterM, novelty }: Doubts): Float64Array {
   return scatterM.map(
-    (ownM, point) => factor * (ownM + least[0]) ** powers[0] * (novelty[point] + least[1]) ** powers[1],
+    (ownM, point) => factor * pow(ownM + least[0], powers[0]) * pow(novelty[point] + least[1], powers[1]),
   );
 }

@@ -2,6 +2,7 @@
 import { least, max, median, range, sum } from "d3-array";
 import { tracksOf } from "../chart/tracks.js";
 import { pickRows } from "../numeric/arrays.js";
+import { hypot, log, pow } from "../numeric/elementary.js";
 import { filterTrack, type NoisyTrack, pullsOf } from "../numeric/track-filter.js";
 import type { Located } from "./locator.js";
 import { suspectsOf } from "./suspects.js";
@@ -82,9 +83,7 @@ function scaledTracks({ positionsM, radii90M, dimensions, timesS }: TimedEstimat
     median(orders.flatMap((order) => Array.from(order.subarray(1), (sample, i) => gapOf(order[i], sample)))) ?? 1;
   const stepS = usualStep((a, b) => timesS[b] - timesS[a]);
   const stepM = usualStep((a, b) =>
-    Math.hypot(
-      ...range(dimensions).map((axis) => positionsM[b * dimensions + axis] - positionsM[a * dimensions + axis]),
-    ),
+    hypot(...range(dimensions).map((axis) => positionsM[b * dimensions + axis] - positionsM[a * dimensions + axis])),
   );
   return orders.map((samples) => {
     const radiiM = pickRows(radii90M, 1, samples);
@@ -111,7 +110,7 @@ function grossErrorsOf(track: Track, weighed: WeighedTrack, { agility, unitM2 }:
   for (const at of suspects) {
     // Where the velocity changes by more than this from step to step, the others cannot vouch for a place.
     if (agility * unitM2 > tolerancesM[at] ** 2) continue;
-    const missM = Math.hypot(...pulls.subarray(at * dimensions, (at + 1) * dimensions)) / precisions[at];
+    const missM = hypot(...pulls.subarray(at * dimensions, (at + 1) * dimensions)) / precisions[at];
     const ofOthers = Math.max(0, 1 / precisions[at] - weighed.variances[at]);
     if (missM > Math.max(tolerancesM[at], GROSS * Math.sqrt(unitM2 * (variances[at] + ofOthers))))
       gross.set(at, missM ** 2 / unitM2);
@@ -131,19 +130,19 @@ function likeliestMotion(tracks: readonly WeighedTrack[], mostUnitM2: number): M
   const evidence = sum(tracks, ({ times, aside }) => times.length - aside.size - FREE_SAMPLES);
   if (evidence < LEAST_EVIDENCE) return undefined;
   const tried = (decade: number): Motion & { decade: number; cost: number } => {
-    const agility = 10 ** decade;
+    const agility = pow(10, decade);
     let [squares, logarithms] = [0, 0];
     for (const track of tracks) {
       const { innovations, innovationVariances } = filterTrack(track, agility);
       for (let at = 0, seen = 0; at < innovationVariances.length; at++) {
         if (track.aside.has(at) || ++seen <= FREE_SAMPLES) continue;
-        logarithms += Math.log(innovationVariances[at]);
+        logarithms += log(innovationVariances[at]);
         for (let axis = 0; axis < track.dimensions; axis++)
           squares += innovations[at * track.dimensions + axis] ** 2 / innovationVariances[at] / track.dimensions;
       }
     }
     const unitM2 = Math.min(mostUnitM2, squares / evidence + Number.EPSILON ** 2);
-    return { decade, agility, unitM2, cost: evidence * Math.log(unitM2) + squares / unitM2 + logarithms };
+    return { decade, agility, unitM2, cost: evidence * log(unitM2) + squares / unitM2 + logarithms };
   };
   let best = least(range(-10, 9, 2).map(tried), ({ cost }) => cost)!;
   for (const stride of [1, 0.5, 0.25, 0.125])

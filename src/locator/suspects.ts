@@ -1,5 +1,6 @@
 // Which estimates of a track may be gross errors, judged without any model of the motion.
 import { range } from "d3-array";
+import { hypot } from "../numeric/elementary.js";
 import type { NoisyTrack } from "../numeric/track-filter.js";
 import { gapsM } from "./errors.js";
 
@@ -27,5 +28,5 @@ function offMedianM({ times, positions, dimensions }: NoisyTrack, at: number): n
     const window = Float64Array.from({ length: width }, (_, i) => positions[(first + i) * dimensions + axis]);
     return window.sort()[width >> 1] - positions[at * dimensions + axis];
   });
-  return Math.hypot(...offsetsM);
+  return hypot(...offsetsM);
 }

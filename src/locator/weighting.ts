@@ -15,6 +15,7 @@ import {
 } from "../chart/linear-maps.js";
 import { remembered } from "../chart/remembered.js";
 import { indicesUpTo, spreadOut, sumOfSquares } from "../numeric/arrays.js";
+import { pow } from "../numeric/elementary.js";
 import { streamKey } from "../numeric/random.js";
 import { inWorkspace, KernelArray, upload } from "../numeric/workspace.js";
 import type { Weighting } from "./settings.js";
@@ -76,7 +77,7 @@ function bySteadiness(joined: Features, key: number): Weighted {
   const usual = mean(meanSquares) || 1;
   const shrunk = scaleColumns(
     axes,
-    meanSquares.map((square) => (square / usual + 0.05) ** -0.25),
+    meanSquares.map((square) => pow(square / usual + 0.05, -0.25)),
   );
   return through(joined, projection ? project(projection, shrunk) : shrunk);
 }
@@ -97,7 +98,7 @@ function bySlopes(joined: Features, anchors: Anchors, key: number): Weighted {
       joined,
       scaleColumns(
         axes,
-        meanSquares.map((square) => (square / meanSquares[0]) ** 0.25),
+        meanSquares.map((square) => pow(square / meanSquares[0], 0.25)),
       ),
     );
   }

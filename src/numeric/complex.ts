@@ -1,3 +1,5 @@
+import { cos, sin } from "./elementary.js";
+
 export type Complex = readonly [re: number, im: number];
 
 export function complexAt(values: ArrayLike<number>, index: number): Complex {
@@ -30,5 +32,5 @@ export function over(a: Complex, b: Complex): Complex {
 
 /** magnitude·e^{j·phase} */
 export function polar(magnitude: number, phaseRad: number): Complex {
-  return [magnitude * Math.cos(phaseRad), magnitude * Math.sin(phaseRad)];
+  return [magnitude * cos(phaseRad), magnitude * sin(phaseRad)];
 }

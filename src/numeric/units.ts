@@ -1,3 +1,5 @@
+import { log10, pow } from "./elementary.js";
+
 export const SPEED_OF_LIGHT_M_PER_S = 299_792_458;
 export const VACUUM_PERMITTIVITY_F_PER_M = 8.8541878188e-12;
 
@@ -8,11 +10,11 @@ export function radians(angleDeg: number): number {
 }
 
 export function fromDb(decibels: number): number {
-  return 10 ** (decibels / 10);
+  return pow(10, decibels / 10);
 }
 
 export function toDb(powerRatio: number): number {
-  return 10 * Math.log10(powerRatio);
+  return 10 * log10(powerRatio);
 }
 
 export function degrees(angleRad: number): number {

@@ -1,3 +1,5 @@
+import { atan2, cos, sin } from "./elementary.js";
+
 /** x east, y north, z up. */
 export type Vec3 = readonly [number, number, number];
 
@@ -49,8 +51,8 @@ export function reflect(direction: Vec3, normal: Vec3): Vec3 {
 
 /** The unit vector of Eq. (7). Azimuth turns from +x towards +y; elevation rises from the horizon. */
 export function directionOf(azimuthRad: number, elevationRad: number): Vec3 {
-  const level = Math.cos(elevationRad);
-  return [level * Math.cos(azimuthRad), level * Math.sin(azimuthRad), Math.sin(elevationRad)];
+  const level = cos(elevationRad);
+  return [level * cos(azimuthRad), level * sin(azimuthRad), sin(elevationRad)];
 }
 
 /** The unit vectors θ̂ (towards the nadir) and φ̂ (towards growing azimuth) across a direction. */
@@ -61,5 +63,5 @@ export function sphericalBasis(direction: Vec3): readonly [Vec3, Vec3] {
 }
 
 export function azimuthOf([x, y]: Vec3): number {
-  return Math.atan2(y + 0, x);
+  return atan2(y + 0, x);
 }

@@ -2,6 +2,7 @@
 // half-planes, and the gaps in that fan are its wedges. So a wall's foot on the ground, or the flush seam between two
 // houses, is none, however the scene's meshes are cut.
 import { offsetsOf } from "../numeric/arrays.js";
+import { atan2, cos, sin } from "../numeric/elementary.js";
 import { addScaled, cross, distance, dot, normalise, scale, subtract, type Vec3 } from "../numeric/vec3.js";
 import { segmentSearch } from "./box-tree.js";
 import { nextCorner, pointAt, type SceneIndex } from "./scene-index.js";
@@ -67,7 +68,7 @@ export function findWedges(index: SceneIndex): Wedges {
         if (fan.some((fin) => fin.piece < piece && pieceFaces[fin.piece] !== scene.endlessFace)) continue;
         for (const { first, second, openingRad } of gapsOf(fan)) {
           if (openingRad < NARROWEST_OPENING_RAD || Math.abs(openingRad - Math.PI) < FLAT_RAD) continue;
-          const tangent = addScaled(scale(zero, Math.cos(first.angleRad)), Math.sin(first.angleRad), edge.quarter);
+          const tangent = addScaled(scale(zero, cos(first.angleRad)), sin(first.angleRad), edge.quarter);
           for (const fin of fan) byPiece[fin.piece].push(values.length / 16);
           values.push(...addScaled(start, fromM, axis), toM - fromM, ...axis, openingRad);
           values.push(...tangent, pieceFaces[first.piece], ...cross(axis, tangent), pieceFaces[second.piece]);
@@ -107,7 +108,7 @@ function addFins(
   }
   if (toM - fromM <= JOINED_M) return;
   const across = inward ?? cross(pointAt(facePlanes, face), edge.axis);
-  const angleRad = Math.atan2(dot(across, edge.quarter), dot(across, edge.zero));
+  const angleRad = atan2(dot(across, edge.quarter), dot(across, edge.zero));
   fins.push({ piece, angleRad, fromM, toM });
   if (!inward) fins.push({ piece, angleRad: angleRad - Math.PI * (Math.sign(angleRad) || 1), fromM, toM });
 }

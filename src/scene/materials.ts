@@ -1,4 +1,5 @@
 import type { Complex } from "../numeric/complex.js";
+import { pow } from "../numeric/elementary.js";
 import { VACUUM_PERMITTIVITY_F_PER_M } from "../numeric/units.js";
 
 /** εr = a·fᵇ and σ = c·fᵈ in S/m, for f in GHz within the band. */
@@ -63,7 +64,11 @@ export function ituMaterial(name: MaterialName, frequencyHz: number, thicknessM:
   const band: Band | undefined = ITU_BANDS[name].find(([from, to]) => gigahertz >= from && gigahertz <= to);
   if (!band) return undefined;
   const [, , a, b, c, d] = band;
-  return { name, permittivity: complexPermittivity(a * gigahertz ** b, c * gigahertz ** d, frequencyHz), thicknessM };
+  return {
+    name,
+    permittivity: complexPermittivity(a * pow(gigahertz, b), c * pow(gigahertz, d), frequencyHz),
+    thicknessM,
+  };
 }
 
 /** Why a material cannot be used at a frequency, and what can. */

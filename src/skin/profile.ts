@@ -1,4 +1,5 @@
 import { polar } from "../numeric/complex.js";
+import { hypot } from "../numeric/elementary.js";
 import { add, type Vec3 } from "../numeric/vec3.js";
 import { elementOffsets, inFrame, type Panel } from "./panel.js";
 
@@ -43,7 +44,7 @@ export function hasMainBeam(panel: Panel, slope: Slope, from: Vec3): boolean {
   // The grid cannot tell sines that differ by λ/spacing.
   const period = 1 / panel.spacingWavelengths;
   const alias = (sine: number): number => sine - period * Math.round(sine / period);
-  return Math.hypot(alias(slope.horizontal - across), alias(slope.vertical - up)) < 1;
+  return hypot(alias(slope.horizontal - across), alias(slope.vertical - up)) < 1;
 }
 
 /** From −π to π. */

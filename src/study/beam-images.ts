@@ -4,6 +4,7 @@ import { lengthInWavelengths } from "../channel/link.js";
 import type { PathVectors } from "../channel/path-vectors.js";
 import type { Station } from "../channel/station.js";
 import { Pattern } from "../design/pattern.js";
+import { atan2, hypot } from "../numeric/elementary.js";
 import { toDb } from "../numeric/units.js";
 import { scale, vec3At } from "../numeric/vec3.js";
 import { inWorkspace } from "../numeric/workspace.js";
@@ -72,7 +73,7 @@ export function angularSpectrum(station: Station, { values }: PathVectors): Sine
       new Float32Array(places).map((_, place) =>
         part(values[first + 2 * antennaAt(place)], values[first + 2 * antennaAt(place) + 1]),
       );
-    return [each((re, im) => -Math.atan2(im, re)), each(Math.hypot)] as const;
+    return [each((re, im) => -atan2(im, re)), each(hypot)] as const;
   });
   return imageOf(station, weights, places);
 }

@@ -2,6 +2,7 @@
 import { least, range, sort } from "d3-array";
 import type { ChainJob, Design } from "../design/chain.js";
 import type { Tolerances } from "../design/free-form.js";
+import { hypot } from "../numeric/elementary.js";
 import { streamKey } from "../numeric/random.js";
 import { radians } from "../numeric/units.js";
 import { sliceTargets } from "../propagation/path-table.js";
@@ -42,7 +43,7 @@ function tolerancesOf({ document, users, model, process }: Site): Tolerances {
     process,
     tiltRad: radians(document.settings.build.angleErrorDeg),
     squint: model.bandShare! / Math.sqrt(12),
-    wanderWavelengths: Math.hypot(0.25 * spacingM, document.settings.build.positionErrorM) / model.wavelengthM,
+    wanderWavelengths: hypot(0.25 * spacingM, document.settings.build.positionErrorM) / model.wavelengthM,
   };
 }
 

@@ -3,6 +3,7 @@ import { least, mean } from "d3-array";
 import type { Gain } from "../design/objective.js";
 import type { ErrorSummary } from "../locator/errors.js";
 import { indicesUpTo, pickRows, spreadOut } from "../numeric/arrays.js";
+import { hypot } from "../numeric/elementary.js";
 import { toDb } from "../numeric/units.js";
 import type { Profile } from "../skin/profile.js";
 import { prepareChannels } from "./channels.js";
@@ -106,7 +107,7 @@ export function studyMaps({ coverage, results, details }: Study): Maps {
 /** A skin's fixed profile, or else the middle of its codebook. */
 export function standingProfile({ codebook }: Skin): Profile {
   const [across, up] = (["horizontal", "vertical"] as const).map((axis) => mean(codebook, (own) => own[axis])!);
-  return least(codebook, ({ horizontal, vertical }) => Math.hypot(horizontal - across, vertical - up))!;
+  return least(codebook, ({ horizontal, vertical }) => hypot(horizontal - across, vertical - up))!;
 }
 
 /** No search: the numbers that a study gives for `none`, and for `designed` if the standing profiles were fixed. */

@@ -1,5 +1,6 @@
 // Anchors as a surveyor takes them: along walks, at the positions that a GPS receiver reports.
 import { concatenated } from "../numeric/arrays.js";
+import { exp } from "../numeric/elementary.js";
 import { normalDraws, streamKey } from "../numeric/random.js";
 import { evenRanges } from "../parallel/pool.js";
 import { type Roadmap, walkM } from "../scene/walks.js";
@@ -29,7 +30,7 @@ function withGpsError(
   { spacingM, gpsErrorM, correlationM }: RouteSettings,
   key: number,
 ): Float64Array {
-  const kept = Math.exp(-spacingM / correlationM);
+  const kept = exp(-spacingM / correlationM);
   const errors = normalDraws(truthM.length, key);
   for (let at = 3; at < errors.length; at++) errors[at] = kept * errors[at - 3] + Math.sqrt(1 - kept ** 2) * errors[at];
   return truthM.map((valueM, at) => (at % 3 < 2 ? valueM + gpsErrorM * errors[at] : valueM));

@@ -3,6 +3,7 @@ import { type BinaryFile, InputError, quote } from "../formats/input-error.js";
 import type { Mesh } from "../formats/mesh.js";
 import { readSceneFile } from "../formats/scene-file.js";
 import type { KeyPath } from "../formats/yaml-document.js";
+import { asin } from "../numeric/elementary.js";
 import { addScaled, directionOf, type Vec3 } from "../numeric/vec3.js";
 import { prepareTracer, STRAIGHT_LINES, tracePaths, type Tracer } from "../propagation/tracer.js";
 import { buildCity } from "../scene/city.js";
@@ -95,11 +96,7 @@ function skyTest(scene: Scene): (point: Vec3) => boolean {
   return (positionM) => {
     tracer ??= prepareTracer(scene, STRAIGHT_LINES);
     const sky = range(SKY.directions).flatMap((i) =>
-      addScaled(
-        positionM,
-        SKY.distanceM,
-        directionOf(i * SKY.goldenAngleRad, Math.asin(0.1 + (0.9 * i) / SKY.directions)),
-      ),
+      addScaled(positionM, SKY.distanceM, directionOf(i * SKY.goldenAngleRad, asin(0.1 + (0.9 * i) / SKY.directions))),
     );
     return tracePaths(tracer, [{ positionM, pattern: () => 1 }], Float64Array.from(sky))[0].delaysS.length > 0;
   };

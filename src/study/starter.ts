@@ -4,6 +4,7 @@ import { pathGainSums } from "../channel/direct.js";
 import type { Station } from "../channel/station.js";
 import { facadesWithin, roofEdgeSpots, type Spot, wallSpots } from "../design/siting.js";
 import { type BinaryFile, InputError } from "../formats/input-error.js";
+import { hypot } from "../numeric/elementary.js";
 import { quantiles } from "../numeric/statistics.js";
 import { toDb } from "../numeric/units.js";
 import { add, azimuthOf, dot, normalise, subtract, type Vec3 } from "../numeric/vec3.js";
@@ -127,7 +128,7 @@ function builtUpNear({ extent, groundWithin }: Surroundings, [x, y]: Point2, siz
     )!;
     return share >= STREET_SHARE.least && share <= STREET_SHARE.most;
   };
-  const steps = sort(grid(range(-3, 4).map((step) => (step * sizeM) / 2)), ([dx, dy]) => Math.hypot(dx, dy));
+  const steps = sort(grid(range(-3, 4).map((step) => (step * sizeM) / 2)), ([dx, dy]) => hypot(dx, dy));
   return steps.map(([dx, dy]): Point2 => [x + dx, y + dy]).find(isBuiltUp) ?? [x, y];
 }
 

@@ -9,10 +9,13 @@ const SOFTWARE_GL = /GL Driver Message.*GPU stall due to ReadPixels/;
 
 let browser;
 
-export function describeInBrowser(title, body) {
-  if (!BROWSER_PATH) console.warn(`Skipped: ${title}. Install Chromium, or name a browser in SKINCHART_BROWSER.`);
-  describe.skipIf(!BROWSER_PATH)(title, () => {
-    beforeAll(async () => void (browser = await launchBrowser()));
+export function describeInBrowser(body) {
+  if (!BROWSER_PATH)
+    console.warn("Skipped: the studio's browser tests. Install Chromium, or name it in SKINCHART_BROWSER.");
+  describe.skipIf(!BROWSER_PATH)("in a browser", () => {
+    beforeAll(async () => {
+      browser = await launchBrowser();
+    });
     afterAll(() => browser.close());
     body();
   });
@@ -23,7 +26,7 @@ export async function visit(url) {
   const context = await browser.newContext({ viewport: { width: 1366, height: 768 } });
   const page = await context.newPage();
   const complaints: string[] = [];
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(Number(process.env.TO ?? 120_000));
   page.on("console", (message) => SOFTWARE_GL.test(message.text()) || complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(error.message));
   context.on(
@@ -46,17 +49,17 @@ export async function visit(url) {
     button,
     tab,
     /** The P90s with and without skins, once the result is of this kind and up to date. */
-    async figures(kind = /Quick preview|Full result/) {
+    figures: async (kind = /Quick preview|Full result/) => {
       await page.locator('.result[aria-busy="false"]').getByText(kind).waitFor();
       return (await result.locator("strong").allTextContents()).map(Number);
     },
-    async text() {
+    text: async () => {
       await tab("Text");
       const text = await page.getByLabel("The scenario's text").inputValue();
       await tab("Devices");
       return text;
     },
-    async open(files) {
+    open: async (files) => {
       const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button("Open…").click()]);
       await chooser.setFiles(
         Object.entries(files).map(([name, content]) => ({
@@ -66,12 +69,12 @@ export async function visit(url) {
         })),
       );
     },
-    async download(name) {
+    download: async (name) => {
       const [download] = await Promise.all([page.waitForEvent("download"), button(`Download: ${name}`).click()]);
       const bytes = readFileSync(await download.path());
       return download.suggestedFilename().endsWith(".zip") ? unzipSync(bytes) : bytes;
     },
-    async fill(label, text) {
+    fill: async (label, text) => {
       await page.getByLabel(label, { exact: true }).fill(text);
       await page.keyboard.press("Enter");
     },

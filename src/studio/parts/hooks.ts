@@ -35,7 +35,9 @@ export function useAnswer<Value>(
   useEffect(() => {
     if (!ask) return setAnswer({});
     let isWanted = true;
-    const settle = (own: typeof answer): void => void (isWanted && setAnswer(own));
+    const settle = (own: typeof answer): void => {
+      if (isWanted) setAnswer(own);
+    };
     const timer = setTimeout(
       () =>
         ask().then(

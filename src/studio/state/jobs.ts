@@ -15,7 +15,10 @@ async function perform<Name extends JobName>(
   input: InputOf<Name>,
 ): Promise<OutputOf<Name> | undefined> {
   const running = getState().job;
-  if (running) return void setState({ failure: `${running.title} is still going. Wait for it, or cancel it.` });
+  if (running) {
+    setState({ failure: `${running.title} is still going. Wait for it, or cancel it.` });
+    return undefined;
+  }
   const controller = new AbortController();
   const job = { title, cancel: () => controller.abort() };
   setState({ job, failure: undefined });
@@ -24,7 +27,8 @@ async function perform<Name extends JobName>(
       setState((state) => ({ job: state.job && { ...job, progress, leader: progress.leader ?? state.job.leader } })),
     );
   } catch (error) {
-    return void setState({ failure: problemOf(error).message });
+    setState({ failure: problemOf(error).message });
+    return undefined;
   } finally {
     setState({ job: undefined });
   }

@@ -19,7 +19,9 @@ function OutcomeCard({ outcome }: { outcome: Outcome }): ReactNode {
   const { kind, source, winner } = outcome;
   const project = useStudio((state) => state.project);
   const ref = useRef<HTMLElement>(null);
-  useEffect(() => void ref.current!.scrollIntoView({ block: "nearest" }), [outcome]);
+  useEffect(() => {
+    ref.current!.scrollIntoView({ block: "nearest" });
+  }, [outcome]);
   const isUsed = isSame(project, winner);
   return (
     <section ref={ref} aria-label="Answer">
