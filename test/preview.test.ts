@@ -43,14 +43,16 @@ test("an edit repeats only the stages that it touches, and gives what a fresh st
     const site = await rebuildSite(parseScenario({ name: "s.yaml", text }), readFile, memo);
     const { maps } = await previewFor(site, { ...workshop, pool: counting }, memo);
     expect(maps).toEqual((await previewFor(await siteOf(text))).maps);
-    return ["trace", "direct", "cascade", "fitFeatureMap"].map((task) => names.filter((name) => name === task).length);
+    return ["trace", "direct", "cascade", "previewMap", "previewFeatures"].map(
+      (task) => names.filter((name) => name === task).length,
+    );
   };
-  expect(await tasksAfter()).toEqual([3, 1, 2, 2]);
-  expect(await tasksAfter([["skins", 0, "profile"], { horizontal: -0.2 }])).toEqual([0, 0, 1, 1]);
-  expect(await tasksAfter([["skins", 1, "position", 1], 62])).toEqual([1, 0, 1, 1]);
-  expect(await tasksAfter([["stations", 0, "azimuthDeg"], 80])).toEqual([1, 1, 2, 2]);
-  expect(await tasksAfter([["radio", "txPowerDbm"], 10])).toEqual([0, 1, 2, 2]);
-  expect(await tasksAfter([["search", "quantile"], 0.8])).toEqual([0, 0, 0, 0]);
+  expect(await tasksAfter()).toEqual([3, 1, 2, 1, 16]);
+  expect(await tasksAfter([["skins", 0, "profile"], { horizontal: -0.2 }])).toEqual([0, 0, 1, 0, 8]);
+  expect(await tasksAfter([["skins", 1, "position", 1], 62])).toEqual([1, 0, 1, 0, 8]);
+  expect(await tasksAfter([["stations", 0, "azimuthDeg"], 80])).toEqual([1, 1, 2, 1, 16]);
+  expect(await tasksAfter([["radio", "txPowerDbm"], 10])).toEqual([0, 1, 2, 1, 16]);
+  expect(await tasksAfter([["search", "quantile"], 0.8])).toEqual([0, 0, 0, 0, 0]);
   for (const change of [
     [["build", "bits"], 1],
     [["measurement", "snapshots"], 1000],
@@ -110,7 +112,7 @@ describe("a point", async () => {
 
   test("settles, from a cold start, nearer to its place", () => {
     const own = {
-      features: preview.recording.tables.at(-1)!,
+      features: preview.features,
       anchors: preview.anchors,
       truthM: preview.coverage.site.users.positionsM,
     };

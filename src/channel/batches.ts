@@ -1,5 +1,6 @@
 import { offsetsOf } from "../numeric/arrays.js";
 import type { Covariances } from "./covariance.js";
+import { slicePoints } from "./path-vectors.js";
 import type { Batch, Recording, Signal, SignalRows } from "./recording.js";
 
 export function sampleCount([{ offsets }]: Batch): number {
@@ -31,11 +32,6 @@ export function recordingOf(byStation: readonly Covariances[]): Recording {
   return {
     samples: byStation[0].offsets.length - 1,
     signals: byStation.map(({ antennas }) => ({ kind: "vectors", width: antennas })),
-    read: (first, end) =>
-      byStation.map(({ antennas, offsets, values, diagonal }) => ({
-        offsets: offsets.slice(first, end + 1).map((offset) => offset - offsets[first]),
-        values: values.slice(2 * antennas * offsets[first], 2 * antennas * offsets[end]),
-        diagonal,
-      })),
+    read: (first, end) => byStation.map((own) => ({ ...slicePoints(own, first, end), diagonal: own.diagonal })),
   };
 }

@@ -16,6 +16,15 @@ export function vectorsOf({ antennas, offsets, values }: PathVectors, point: num
   return values.subarray(2 * antennas * offsets[point], 2 * antennas * offsets[point + 1]);
 }
 
+/** Of the points from `first` up to, but excluding, `end`. */
+export function slicePoints({ antennas, offsets, values }: PathVectors, first: number, end: number): PathVectors {
+  return {
+    antennas,
+    offsets: offsets.slice(first, end + 1).map((offset) => offset - offsets[first]),
+    values: values.slice(2 * antennas * offsets[first], 2 * antennas * offsets[end]),
+  };
+}
+
 /** From one list of vectors for each point. */
 export function packVectors(antennas: number, byPoint: readonly Float32Array[]): PathVectors {
   const offsets = offsetsOf(byPoint.map((own) => own.length / (2 * antennas)));

@@ -1,23 +1,25 @@
 // A result in a fraction of a second: some of the points, one draw, and one quick locator.
 import { range } from "d3-array";
 import Flatbush from "flatbush";
+import { slicePoints } from "../channel/path-vectors.js";
 import { anchorCount, type Anchors, anchorsAt } from "../chart/anchors.js";
+import type { Features } from "../chart/features.js";
+import { LEARNERS } from "../chart/learners.js";
 import { positionErrorsM } from "../chart/scores.js";
 import { scoredOnly } from "../design/objective.js";
 import { errorSummary } from "../locator/errors.js";
-import type { MappedRecording } from "../locator/extract.js";
-import { fitChart } from "../locator/fit.js";
-import { locatorTasks } from "../locator/tasks.js";
-import { indicesUpTo, pickRows, spreadOut } from "../numeric/arrays.js";
+import type { FeatureMap } from "../locator/feature-map.js";
+import { concatenated, indicesUpTo, pickRows, spreadOut } from "../numeric/arrays.js";
 import { permutation, streamKey } from "../numeric/random.js";
 import { quantiles } from "../numeric/statistics.js";
-import { inlinePool } from "../parallel/pool.js";
+import { fromDb } from "../numeric/units.js";
+import { evenRanges } from "../parallel/pool.js";
 import type { Profile } from "../skin/profile.js";
 import { type Channels, prepareChannels, signalsOf } from "./channels.js";
-import { surveyOf } from "./evaluate.js";
 import { checkFeasible } from "./feasibility.js";
 import { cloudOf, type ErrorMap, type Maps, signalMaps } from "./maps.js";
 import type { Memo } from "./memo.js";
+import type { Measuring } from "./preview-features.js";
 import type { Scenario } from "./schema.js";
 import { type Site, withSettings } from "./site.js";
 import { CURVE_SHARES } from "./summaries.js";
@@ -25,6 +27,9 @@ import { type Coverage, coverageOf, traceLinks, traceSkins, type Workshop } from
 
 const MOST_ANCHORS = 600;
 const MOST_SCORED = 800;
+const EXAMPLES = 256;
+/** Each has noise of its own, so their number must not follow the threads'. */
+const PARTS = 8;
 
 /** The points that a preview charts. */
 interface Sample {
@@ -42,9 +47,15 @@ export interface Links {
   readonly channels: Channels;
 }
 
-export interface Preview extends Links {
+interface Charted {
+  readonly map: FeatureMap;
+  readonly features: Features;
+  readonly chartM: Float64Array;
+  readonly errors: ErrorMap;
+}
+
+export interface Preview extends Links, Pick<Charted, "map" | "features"> {
   readonly maps: Maps;
-  readonly recording: MappedRecording;
   readonly anchors: Anchors;
 }
 
@@ -121,33 +132,42 @@ export async function previewOf(
   );
   const { coverage, channels } = await quickLinks(site, positionsM, profiles, workshop, memo);
 
-  const features = measurement.snapshots === "ideal" ? undefined : (["noise-aware"] as ["noise-aware"]);
-  const chart = { ...given, method: "kernel", weighting: "none", features } as const;
-  const chartOf = (
-    stage: string,
-    own: Channels,
-  ): Promise<{ recording: MappedRecording; chartM: Float64Array; errors: ErrorMap }> =>
-    memo.get(stage, [anchors, ...own.flat()], [measurement, chart.floorDb], async () => {
-      const draw = { channels: own, measurement, chart, drawKey: streamKey(seed, "preview") };
-      const { survey } = await surveyOf(draw, workshop.pool);
-      const fit = await fitChart({ ...survey, anchors, effort: "screen" }, inlinePool(locatorTasks));
-      const errorsM = positionErrorsM(fit.positionsM, positionsM, anchors.unlabelled);
+  const points = positionsM.length / 3;
+  const key = streamKey(seed, "preview");
+  const partOf = (own: Channels, [first, end]: readonly [number, number]): Measuring => ({
+    channels: own.map((links) => links.map((link) => slicePoints(link, first, end))),
+    measurement,
+    key: streamKey(key, first),
+  });
+  const floor = given.floorDb === undefined ? 0 : fromDb(given.floorDb);
+  const mapOf = (own: Channels): Promise<FeatureMap> =>
+    workshop.pool.run("previewMap", { ...partOf(own, [0, Math.min(points, EXAMPLES)]), points, floor });
+  const bare = channels.map(([direct]) => [direct]);
+  const bareMap = await memo.get("map", bare.flat(), [measurement, floor], () => mapOf(bare));
+
+  const chartOf = (stage: string, own: Channels): Promise<Charted> =>
+    memo.get(stage, [anchors, bareMap, ...own.flat()], 0, async () => {
+      // Large arrays keep only their features' main directions, and a skin adds some.
+      const map = bareMap.views[0].axes && own !== bare ? await mapOf(own) : bareMap;
+      const parts = await Promise.all(
+        evenRanges(points, PARTS).map((part) => workshop.pool.run("previewFeatures", { ...partOf(own, part), map })),
+      );
+      const features = { ...parts[0], points, values: concatenated(parts.map(({ values }) => values)) };
+      const chartM = LEARNERS.kernel({ features, dimensions: given.dimensions }, {}, key)(anchors);
+      const errorsM = positionErrorsM(chartM, positionsM, anchors.unlabelled);
       const errors = {
         errorsM: Float32Array.from(nearestScored, (point) => errorsM[point]),
         errorM: errorSummary(scoredOnly(errorsM)),
         curveM: quantiles(scoredOnly(errorsM), CURVE_SHARES),
       };
-      return { recording: survey.recording, chartM: fit.positionsM, errors };
+      return { map, features, chartM, errors };
     });
   const [none, own = none] = await Promise.all([
-    chartOf(
-      "no skin",
-      channels.map(([direct]) => [direct]),
-    ),
+    chartOf("no skin", bare),
     ...(profiles.length > 0 ? [chartOf("skins", channels)] : []),
   ]);
   const maps = {
-    previewed: positionsM.length / 3,
+    previewed: points,
     draws: 1,
     positionsM: users.positionsM,
     ...signalMaps(coverage, signalsOf(channels, measurement.covariance === "coherent"), nearest),
@@ -155,5 +175,5 @@ export async function previewOf(
     own: own.errors,
     cloud: cloudOf(positionsM, own.chartM, given.dimensions),
   };
-  return { maps, coverage, channels, anchors, recording: own.recording };
+  return { maps, coverage, channels, anchors, map: own.map, features: own.features };
 }

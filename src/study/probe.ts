@@ -1,11 +1,8 @@
 // Why one point is located as it is: its rays, what each station sees of it, and its look-alikes.
 import { sort, sum } from "d3-array";
-import { recordingOf } from "../channel/batches.js";
 import { frontPaths } from "../channel/cascade.js";
-import { measureCovariances } from "../channel/covariance.js";
 import { combineLinks } from "../channel/path-vectors.js";
 import { indexNeighbours } from "../chart/neighbours.js";
-import { extractFeatures } from "../locator/extract.js";
 import { streamKey } from "../numeric/random.js";
 import { toDb } from "../numeric/units.js";
 import { distance, type Vec3, vec3At } from "../numeric/vec3.js";
@@ -14,6 +11,7 @@ import type { Profile } from "../skin/profile.js";
 import { angularSpectrum, type SineImage } from "./beam-images.js";
 import { feedPath, signalsOf } from "./channels.js";
 import { Memo } from "./memo.js";
+import { previewFeatures } from "./preview-features.js";
 import { type Preview, quickLinks } from "./preview.js";
 import type { Site } from "./site.js";
 import type { Workshop } from "./trace.js";
@@ -79,9 +77,8 @@ export async function probeOf(
   });
 
   const key = streamKey(seed, "probe", ...positionM.map(String));
-  const { map, tables } = preview.recording;
-  const own = await extractFeatures(recordingOf(measureCovariances(channels, measurement, key)), map, workshop.pool);
-  const { indices } = indexNeighbours(tables.at(-1)!, key)(own.tables.at(-1)!, LOOKALIKES + 1);
+  const own = previewFeatures({ channels, measurement, key, map: preview.map });
+  const { indices } = indexNeighbours(preview.features, key)(own, LOOKALIKES + 1);
   const placesM = Array.from(indices, (point) => vec3At(preview.coverage.site.users.positionsM, point));
   const coherent = measurement.covariance === "coherent";
   const { snr, skinSnrs } = signalsOf(channels, coherent);

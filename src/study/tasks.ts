@@ -20,6 +20,7 @@ import type { Profile, Slope } from "../skin/profile.js";
 import { deploy } from "./deploy.js";
 import { standInOf } from "./design-stand-in.js";
 import { evaluateDraw } from "./evaluate.js";
+import { previewFeatures, previewMap } from "./preview-features.js";
 
 /** All of a station or skin that its paths depend on. A skin has no `pattern`. */
 export type Emitter = Pick<Panel, "positionM" | "frame"> & Partial<Pick<Station, "pattern">>;
@@ -56,6 +57,8 @@ export const studyTasks = {
   runChain,
   evaluateDraw,
   deploy,
+  previewMap,
+  previewFeatures,
 };
 
 export type StudyPool = Pool<typeof studyTasks>;

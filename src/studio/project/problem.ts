@@ -11,7 +11,7 @@ export interface Problem {
 /** An error that crossed from a worker has lost its class, but not its fields. */
 export function problemOf(error: unknown): Problem {
   const { message, problem } = error as Partial<InputError>;
-  if (/terminated unexpectedly/i.test(message ?? ""))
+  if (/^Workerpool Worker/.test(message ?? ""))
     return {
       message:
         "A worker stopped: it could not be loaded, or it ran out of memory. Your work is kept. Try again, perhaps with fewer points.",

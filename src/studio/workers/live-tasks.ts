@@ -90,9 +90,9 @@ export const liveTasks = {
   async settle({ subject, start }: { subject: Project | Unsettled; start: StSneSettings["start"] }): Promise<Step[]> {
     if ("features" in subject) return settlingSteps(subject, { start }, 1);
     const site = await siteOf(subject);
-    const { recording, anchors, coverage } = await previewFor(site);
+    const { features, anchors, coverage } = await previewFor(site);
     const { chart, seed } = site.document.settings;
-    const own = { features: recording.tables.at(-1)!, anchors, truthM: coverage.site.users.positionsM };
+    const own = { features, anchors, truthM: coverage.site.users.positionsM };
     return settlingSteps(own, { ...(chart.method === "st-sne" && chart), start }, seed);
   },
 };
