@@ -89,7 +89,7 @@ describeInBrowser(() => {
     expect([moved[0] === first[0], moved[1]]).toEqual([false, first[1]]);
     await tab("Compare");
     expect(await page.getByRole("row").nth(1).textContent()).toContain(`${first[0].toFixed(1)} m`);
-    await page.getByText("Error of A less that of B").waitFor();
+    await page.getByText("Error saved by B over A").waitFor();
 
     await button("Run the study").click();
     const folder = await download("All files");
@@ -102,7 +102,9 @@ describeInBrowser(() => {
       [specular, none],
       [best, none],
     ]);
-    expect(strFromU8((await download("Report")) as Buffer)).toContain(await page.locator(".headline").textContent());
+    expect(strFromU8((await download("Report")) as Buffer)).toContain(
+      (await page.locator(".headline").textContent()).replaceAll("\u00a0", " "),
+    );
     expect(Object.keys(await download("Workshop files"))).toContain("skins/skin-2-mounting.html");
   });
 

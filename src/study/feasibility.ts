@@ -30,7 +30,11 @@ function checkNothingToTrace(document: ScenarioDocument): void {
 
 export function checkFeasible(site: Site, importedPaths: boolean = false): void {
   if (site.document.settings.vary)
-    refuse(site.document, ["vary"], "but a study is of one scenario. Run each of variantsOf(scenario).");
+    refuse(
+      site.document,
+      ["vary"],
+      "but a study is of one scenario. Run the sweep with skinchart run, or each of variantsOf(scenario).",
+    );
   if (importedPaths) checkNothingToTrace(site.document);
   const { document, stations } = site;
   const { users, walks } = document.settings;

@@ -20,11 +20,15 @@ export function RampLegend({
       <div className="ramp-title">{title}</div>
       <div className="ramp-bar" style={{ background: `linear-gradient(to right, ${stops.join()})` }} />
       <div className="ramp-ticks">
-        {(marks ?? ticks(low, high, 4)).map((value) => (
-          <span key={value} style={{ left: `${(100 * (value - low)) / (high - low)}%` }}>
-            {numberText(value)}
-          </span>
-        ))}
+        {(marks ?? ticks(low, high, 4)).map((value) => {
+          const share = (value - low) / (high - low);
+          // The outer labels lean inwards.
+          return (
+            <span key={value} style={{ left: `${100 * share}%`, translate: `${-30 - 40 * share}%` }}>
+              {numberText(value)}
+            </span>
+          );
+        })}
       </div>
     </div>
   );

@@ -20,4 +20,4 @@ export const gainColours = (share: number): string => interpolateRdBu(0.04 + 0.9
 /** Its two ends meet, as phases do. */
 export const phaseColours = interpolateRgbBasisClosed(["#f4f1f4", "#5f8fc0", "#1c1030", "#c8603c"]);
 
-export const UNHEARD_COLOUR = "#8a8f9866";
+export const UNHEARD_COLOUR = "#a4a9b1";

@@ -1,6 +1,6 @@
 // Keeps the maps in step with the scenario: a preview at once, and the full result when the edits pause.
 import { checkDocument, readYaml } from "../../formats/yaml-document.js";
-import { workersOn } from "../../parallel/pool.js";
+import { type OpenPool, workersOn } from "../../parallel/pool.js";
 import type { Progress } from "../../study/progress.js";
 import { scenarioSchema } from "../../study/schema.js";
 import { problemOf } from "../project/problem.js";
@@ -13,10 +13,15 @@ import { getState, isCurrent, type Result, setState, shownProject, useStudio } f
 const PAUSE_MS = 1000;
 const MOST_FULL_RESULTS = 8;
 
-export const live = workersOn<typeof liveTasks>(liveWorker, 1, 1);
+/** A preview that has run this long is tracing a city, and is not worth waiting for once its paths are out of date. */
+const PATIENCE_MS = 2000;
+
+const startWorker = (): OpenPool<typeof liveTasks> => workersOn(liveWorker, 1, 1);
+
+export let live = startWorker();
 
 let fullResults: Result[] = [];
-let isPreviewing = false;
+let previewing: { readonly startMs: number; readonly pathsKey: string } | undefined;
 let scoring = new AbortController();
 
 function fullResultOf(project: Project): Result | undefined {
@@ -41,19 +46,30 @@ function checkText(project: Project): boolean {
 
 let wanted: Project | undefined;
 
+function pathsKey(): string {
+  const { project, settings } = getState();
+  const { scene, stations, users, propagation, radio } = settings ?? {};
+  return JSON.stringify([project.filesId, scene, stations, users, propagation, radio?.frequencyGHz]);
+}
+
 /** One at a time, and always of the latest scenario. */
 async function previewLatest(): Promise<void> {
-  if (isPreviewing) return;
-  isPreviewing = true;
+  if (previewing) {
+    if (performance.now() - previewing.startMs < PATIENCE_MS || previewing.pathsKey === pathsKey()) return;
+    void live.close();
+    live = startWorker();
+    return;
+  }
   for (let done: Project | undefined; wanted && wanted !== done;) {
     const project = (done = wanted);
+    previewing = { startMs: performance.now(), pathsKey: pathsKey() };
     try {
       await preview(project);
     } catch (error) {
       if (wanted === project) setState({ problem: problemOf(error), progress: undefined });
     }
   }
-  isPreviewing = false;
+  previewing = undefined;
   scoreAfterPause();
 }
 

@@ -33,7 +33,7 @@ export function CompareView({ result: { maps }, backdrop }: { result: Result; ba
   );
   const layer = useMemo(
     () =>
-      areHere ? differenceLayer(maps, a.errors.errorsM, b.errors.errorsM, "Error of A less that of B (m)") : undefined,
+      areHere ? differenceLayer(maps, a.errors.errorsM, b.errors.errorsM, "Error saved by B over A (m)") : undefined,
     [areHere, maps, a.errors, b.errors],
   );
   const raster = useMemo(() => layer && rasterOf(layer, backdrop.area), [layer, backdrop]);

@@ -87,7 +87,7 @@ export function DecidePanel({ probe }: { probe?: Probe }): ReactNode {
   const result = useStudio((state) => state.result);
   const device = useStudio((state) => state.device);
   const pointM = useStudio((state) => state.pointM);
-  const outcome = useStudio((state) => state.outcome);
+  const outcome = useStudio(({ outcome: own, project }) => (own?.source.name === project.name ? own : undefined));
   return (
     <aside className="panel right" aria-label="Results">
       <div className="panel-body">

@@ -3,10 +3,20 @@ import type { ReactNode } from "react";
 import { stemOf } from "../../formats/byte-source.js";
 import type { Table } from "../../report/tables.js";
 import { metres, scoreText, STAGE_LABELS } from "../../report/words.js";
+import type { Progress } from "../../study/progress.js";
 import { Icon } from "../parts/icons.js";
 import { save } from "../state/jobs.js";
 import { useStudio } from "../state/store.js";
 import type { Findings } from "../workers/job-tasks.js";
+
+/** A number keeps its unit on its line. */
+export function unbroken(text: string): string {
+  return text.replaceAll(/(\d) (m|%|dB)(?!\w)/g, "$1\u00a0$2");
+}
+
+export function stageText({ stage, done, total }: Progress): string {
+  return `${STAGE_LABELS[stage]}, ${Math.floor((100 * done) / (total || 1))} %`;
+}
 
 export function DownloadButton({
   children,
@@ -66,8 +76,8 @@ export function FindingsBody({
   const { answer, table, report, folder } = findings;
   return (
     <>
-      <p className="headline">{answer.headline}</p>
-      {answer.realistic && <p className="caution">{answer.realistic}</p>}
+      <p className="headline">{unbroken(answer.headline)}</p>
+      {answer.realistic && <p className="caution">{unbroken(answer.realistic)}</p>}
       <div className="buttons">
         <DownloadButton onClick={() => save(report, `${stemOf(name)}-report.html`)}>Report</DownloadButton>
         <DownloadButton onClick={() => save(folder, `${stemOf(name)}-results.zip`)}>All files</DownloadButton>
@@ -78,7 +88,7 @@ export function FindingsBody({
         <summary>How sure is this?</summary>
         {[...answer.evidence, ...answer.caveats].map((text) => (
           <p key={text} className="note">
-            {text}
+            {unbroken(text)}
           </p>
         ))}
       </details>
@@ -94,24 +104,13 @@ export function JobBar(): ReactNode {
   const codewords = leader?.codewords?.map((codeword) => (codeword === null ? "none" : codeword + 1)).join(", ");
   return (
     <div className="job" role="group" aria-label="Running job">
-      <div>
-        <strong>{title}</strong>
-        <span>
-          {progress
-            ? `${STAGE_LABELS[progress.stage]}, ${progress.done.toLocaleString("en")} of ${progress.total.toLocaleString("en")}`
-            : "Starting"}
-        </span>
-        <progress aria-label={title} {...(progress?.total ? { value: progress.done, max: progress.total } : {})} />
-        {leader && (
-          <small>
-            Best so far:{" "}
-            {codewords
-              ? `${scoreText(metric, leader.objective)} with codewords ${codewords}, on the search's own draw`
-              : `${metres(leader.objective)} m by the stand-in, at the ringed sites`}
-            .
-          </small>
-        )}
-      </div>
+      <strong>{title}</strong>
+      <progress aria-label={title} {...(progress?.total ? { value: progress.done, max: progress.total } : {})} />
+      <span>{progress ? stageText(progress) : "Starting"}</span>
+      <p>
+        {leader &&
+          `Best so far: ${codewords ? `${scoreText(metric, leader.objective)} with codewords ${codewords}, on the search's own draw` : `${metres(leader.objective)} m by the stand-in, at the ringed sites`}`}
+      </p>
       <button onClick={cancel}>Cancel</button>
     </div>
   );

@@ -1,5 +1,5 @@
 // The values that a map can show, and their colours.
-import { nice, range } from "d3-array";
+import { nice, quantile, range } from "d3-array";
 import { quantiles } from "../../numeric/statistics.js";
 import { VISIBILITY_COLOURS } from "../../report/figure.js";
 import { spacingM } from "../../report/plan.js";
@@ -55,12 +55,9 @@ function worstErrorM({ none }: Maps): number {
 }
 
 export function differenceLayer(maps: Maps, beforeM: Float32Array, afterM: Float32Array, title: string): Layer {
-  const mostM = worstErrorM(maps);
-  return valueLayer(
-    maps,
-    beforeM.map((errorM, point) => errorM - afterM[point]),
-    ramp(title, [-mostM, mostM], gainColours),
-  );
+  const savedM = beforeM.map((errorM, point) => errorM - afterM[point]);
+  const mostM = nice(0, Math.max(quantile(savedM.map(Math.abs), 0.99) ?? 0, worstErrorM(maps) / 5), 3)[1];
+  return valueLayer(maps, savedM, ramp(title, [-mostM, mostM], gainColours));
 }
 
 export function layerOf(name: string, maps: Maps): Layer {
@@ -98,10 +95,13 @@ export function rasterOf({ positionsM, colourAt }: Layer, usersArea: Area): Rast
     height: pixels(north - south) || 1,
   });
   const context = canvas.getContext("2d")!;
-  points.forEach(([x, y], point) => {
-    const [left, top] = [pixels(x - halfM - west), pixels(north - y - halfM)];
-    context.fillStyle = colourAt(point);
-    context.fillRect(left, top, pixels(x + halfM - west) - left || 1, pixels(north - y + halfM) - top || 1);
-  });
+  // Larger squares first, which fill the gaps that the grid leaves along walls.
+  for (const reachM of [2.4 * halfM, halfM]) {
+    points.forEach(([x, y], point) => {
+      const [left, top] = [pixels(x - reachM - west), pixels(north - y - reachM)];
+      context.fillStyle = colourAt(point);
+      context.fillRect(left, top, pixels(x + reachM - west) - left || 1, pixels(north - y + reachM) - top || 1);
+    });
+  }
   return { canvas, area };
 }

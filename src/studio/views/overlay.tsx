@@ -24,6 +24,7 @@ export interface Projector {
 }
 
 const HANDLE_PIXELS = 42;
+const FAINT_DB = 50;
 
 function Marker({
   device: given,
@@ -68,7 +69,7 @@ function Marker({
 
   return (
     <div className={`marker ${kind}`} style={{ left: at[0], top: at[1] }}>
-      <span className="marker-label" style={along(-22 - (isSkin ? 14 : 22) * Math.abs(Math.cos(turnRad)))} aria-hidden>
+      <span className="marker-label" style={along(-27 - (isSkin ? 14 : 22) * Math.abs(Math.cos(turnRad)))} aria-hidden>
         {label}
       </span>
       <button
@@ -122,7 +123,12 @@ export function Overlay({ projector, probe }: { projector: Projector; probe?: Pr
         {probe?.rays.map(({ pointsM, skin, diffracted }, i) => {
           const corners = pointsM.map(projector.toPixels);
           const kind = skin === undefined ? (diffracted ? "diffracted" : "") : "through-skin";
-          return corners.every(Boolean) && <polyline key={i} className={`ray ${kind}`} points={corners.join(" ")} />;
+          const isFaint = skin !== undefined && probe.skinSnrsDb[skin] < probe.snrDb - FAINT_DB;
+          return (
+            corners.every(Boolean) && (
+              <polyline key={i} className={`ray ${kind} ${isFaint ? "faint" : ""}`} points={corners.join(" ")} />
+            )
+          );
         })}
         {probe?.lookalikesM.map((placeM, i) => ring(placeM, "lookalike", 4.5, i))}
         {sitesM?.map((placeM, i) => ring(placeM, "leading-site", 11, i))}

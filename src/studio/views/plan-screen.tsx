@@ -1,5 +1,4 @@
 import { type ReactNode, useCallback } from "react";
-import { STAGE_LABELS } from "../../report/words.js";
 import { ScenarioForm } from "../forms/scenario-form.js";
 import { useAnswer } from "../parts/hooks.js";
 import { Tabs } from "../parts/tabs.js";
@@ -10,6 +9,7 @@ import { isCurrent, setState, type State, useStudio } from "../state/store.js";
 import { ChartView } from "./chart-view.js";
 import { CompareView } from "./compare-view.js";
 import { DecidePanel } from "./decide-panel.js";
+import { stageText } from "./findings.js";
 import { layerTitles } from "./layers.js";
 import { MapView } from "./map-view.js";
 import { ScenarioPanel } from "./scenario-panel.js";
@@ -36,11 +36,9 @@ function LayerChoice(): ReactNode {
 
 function statusOf(state: State): string {
   const { problem, progress, result } = state;
-  const share = progress?.total
-    ? `: ${STAGE_LABELS[progress.stage].toLowerCase()}, ${Math.round((100 * progress.done) / progress.total)} %`
-    : "";
+  const share = progress ? `: ${stageText(progress).toLowerCase()}` : "";
   if (problem) return result ? "Out of date" : "";
-  if (!isCurrent(state)) return `Previewing${result ? "" : share}…`;
+  if (!isCurrent(state)) return `Preview${share || "…"}`;
   if (!result!.maps.previewed) return "";
   return progress ? `Full result${share}` : "Quick preview";
 }

@@ -5,6 +5,7 @@ import { counted, metres } from "../../report/words.js";
 import type { Maps } from "../../study/maps.js";
 import type { Scenario } from "../../study/schema.js";
 import { getState, isCurrent, setState, shownProject, useStudio } from "../state/store.js";
+import { unbroken } from "./findings.js";
 
 function keep(): void {
   const { kept, result } = getState();
@@ -35,7 +36,8 @@ function idealisationsOf({ propagation, measurement }: Scenario): string[] {
 export function ResultCard(): ReactNode {
   const result = useStudio((state) => state.result);
   const settings = useStudio((state) => state.settings);
-  const isFresh = useStudio((state) => isCurrent(state) && !state.problem);
+  const hasProblem = useStudio(({ problem }) => problem !== undefined);
+  const isFresh = useStudio(isCurrent) && !hasProblem;
   const isChosen = useStudio((state) => shownProject(state).text !== state.project.text);
   const isKept = useStudio(({ kept }) => kept.some(({ maps }) => maps === result?.maps));
   if (!result || !settings)
@@ -48,7 +50,7 @@ export function ResultCard(): ReactNode {
   const { maps } = result;
   const hasSkins = maps.skinSnrsDb.length > 0;
   const idealisations = idealisationsOf(settings);
-  const isUnsearched = !isChosen && settings.skins.some(({ profile }) => !profile);
+  const isUnsearched = !isChosen && !hasProblem && settings.skins.some(({ profile }) => !profile);
   const figure = (title: string, { errorM }: Maps["own"], className: string): ReactNode => (
     <div className={className}>
       <dt>{title}</dt>
@@ -62,8 +64,8 @@ export function ResultCard(): ReactNode {
     <section className={isFresh ? "result" : "result stale"} aria-label="Result" aria-busy={!isFresh}>
       <header>
         <h2>90 % of users within</h2>
-        <span className={maps.previewed ? "badge preview" : "badge"}>
-          {maps.previewed ? "Quick preview" : "Full result"}
+        <span className={hasProblem || maps.previewed ? "badge preview" : "badge"}>
+          {hasProblem ? "Out of date" : maps.previewed ? "Quick preview" : "Full result"}
         </span>
       </header>
       <dl className="figures">
@@ -71,7 +73,7 @@ export function ResultCard(): ReactNode {
         {figure("No skin", maps.none, hasSkins ? "none" : "own")}
       </dl>
       <p className="note">
-        {basisOf(maps)} {isChosen && "The codewords are the study's."}
+        {unbroken(basisOf(maps))} {isFresh && isChosen && "The codewords are the study's."}
         {isUnsearched && "Skins that are yet to be searched show their middle codeword."}
       </p>
       {idealisations.length > 0 && (

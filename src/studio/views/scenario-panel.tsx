@@ -86,7 +86,6 @@ function ScenarioText(): ReactNode {
     <textarea
       aria-label="The scenario's text"
       value={text}
-      wrap="off"
       spellCheck={false}
       onFocus={() => setGesture({})}
       onChange={(event) => setProject({ ...getState().project, text: event.target.value }, gesture)}

@@ -83,15 +83,13 @@ export function Studio(): ReactNode {
       {screen === "plan" && <PlanScreen />}
       {screen === "block" && <BlockScreen map={map!} />}
       {screen === "channels" && <ChannelsScreen />}
-      <div className="notices">
-        {failure && (
-          <div className="failure" role="alert">
-            <p>{failure}</p>
-            <IconButton icon="close" label="Dismiss" onClick={() => setState({ failure: undefined })} />
-          </div>
-        )}
-        <JobBar />
-      </div>
+      <JobBar />
+      {failure && (
+        <div className="failure" role="alert">
+          <p>{failure}</p>
+          <IconButton icon="close" label="Dismiss" onClick={() => setState({ failure: undefined })} />
+        </div>
+      )}
       {isDropping && <div className="drop">Drop a map, a mesh, a scenario or channels</div>}
     </div>
   );
