@@ -94,6 +94,7 @@ export function seenFromSource(table: PathTable, path: number): (step: Vec3) => 
 
 /** The paths of the targets from `first` up to, but excluding, `end`. */
 export function sliceTargets(table: PathTable, first: number, end: number): PathTable {
+  if (first === 0 && end === table.offsets.length - 1) return table;
   const [from, to] = [table.offsets[first], table.offsets[end]];
   const [fromVertex, toVertex] = [table.vertexOffsets[from], table.vertexOffsets[to]];
   const columns = Object.entries(PATH_COLUMNS).map(([name, width]) => [
