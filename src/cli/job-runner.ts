@@ -3,9 +3,11 @@ import { join, resolve } from "node:path";
 import { InputError, quote } from "../formats/input-error.js";
 import { openJobInput } from "../node/job-input.js";
 import { checkOutputFolder } from "../node/output-folder.js";
-import { shardFolder, shardStore, storedPlan } from "../node/shard-store.js";
+import { withResuming } from "../node/resume.js";
+import { type JobIdentity, shardFolder, shardStore, storedPlan } from "../node/shard-store.js";
 import { resubmitCommand, type SlurmJob, submitCommand, writeSlurm } from "../node/slurm.js";
-import { describeRuns, mergingLedger, ONE_MACHINE, runShard, type UnitStore } from "../study/ledger.js";
+import { counted } from "../report/words.js";
+import { describeRuns, mergingLedger, runShard, type UnitStore } from "../study/ledger.js";
 import { type JobOptions, singleWork, variedWork, type Work } from "./job-work.js";
 import { JOBS } from "./jobs.js";
 
@@ -23,7 +25,7 @@ async function openJob(
   command: string,
   scenarioPath: string,
   options: JobOptions,
-): Promise<Work & { readonly openStore: () => UnitStore }> {
+): Promise<Work & { readonly identity: JobIdentity; readonly openStore: () => UnitStore }> {
   const job = JOBS.get(command);
   if (!job) {
     const known = [...JOBS.keys()].join(", ");
@@ -35,14 +37,16 @@ async function openJob(
   const input = await openJobInput(scenarioPath, options.paths);
   const work = await (input.document.settings.vary ? variedWork : singleWork)(job, input, options);
   checkOutputFolder(options.out, work.outputs);
+  const identity = input.identify(command, options.seed);
   return {
     ...work,
+    identity,
     openStore() {
       if (work.whyUnsplittable) {
         const fix = "Run it on one machine, or sweep some values with vary.";
         throw new InputError({ file: scenarioPath }, `there is nothing to split, as ${work.whyUnsplittable}. ${fix}`);
       }
-      return shardStore(options.out, input.identify(command, options.seed));
+      return shardStore(options.out, identity);
     },
   };
 }
@@ -52,9 +56,13 @@ function printReport(blocks: readonly string[], out: string): void {
 }
 
 export async function runJob(command: string, scenarioPath: string, options: JobOptions): Promise<void> {
-  const { perform, openStore } = await openJob(command, scenarioPath, options);
+  const { perform, identity, openStore } = await openJob(command, scenarioPath, options);
   const { shard, out } = options;
-  if (!shard) return printReport(await perform(ONE_MACHINE), out);
+  if (!shard) {
+    const { result: blocks, recalled } = await withResuming(out, identity, perform);
+    const resumed = `Resumed an interrupted ${command}, which had finished ${counted(recalled, "result")}.`;
+    return printReport(recalled > 0 ? [...blocks, resumed] : blocks, out);
+  }
   const { units, computed, recalled } = await runShard(openStore(), shard, perform);
   const tally = `${computed} computed and ${recalled} stored already, of the job's ${units} results`;
   console.log(`Shard ${shard.index}/${shard.count} is finished: ${tally}. Once all are, run skinchart merge.`);

@@ -89,11 +89,11 @@ export async function variedWork(job: Job, input: JobInput, options: JobOptions)
   for (const { document, values } of new Map(butForSeed).values()) {
     await checkedSite(job, document, input).catch((error: unknown) => Promise.reject(blame(values, error)));
   }
-  const compute = (name: string, index: number): Promise<ScoredResults> =>
+  const compute = (name: string, index: number, ledger: Ledger): Promise<ScoredResults> =>
     withProgress(!options.quiet, async (onProgress) => {
       if (!options.quiet) console.error(`Combination ${index + 1} of ${variants.length}: ${name}`);
       const { site, paths } = await checkedSite(job, variants[index].document, input);
-      return (await job.compute(site, { ...studyOptionsOf(options), onProgress, paths })).results;
+      return (await job.compute(site, { ...studyOptionsOf(options), onProgress, paths, ledger })).results;
     }).catch((error: unknown) => Promise.reject(blame(variants[index].values, error)));
 
   return {

@@ -114,6 +114,8 @@ Writes:
   results.json   every configuration's scores, and the whole sweep
   sweep.csv      with vary in the scenario: the scores of each combination of values
 
+If it is interrupted, the same command resumes.
+
 Example:
   skinchart run examples/district/paper.yaml --out out/district`,
 )
@@ -131,6 +133,8 @@ The scenario's design key sets the budget, as in design: { skins: 2, sizeM: 0.15
 Writes what run does, and:
   designed.yaml  the scenario with the chosen skins, for skinchart run
   skins/         each skin's phase map and mounting sheet; with a table of unit cells, DXF and Gerber
+
+If it is interrupted, the same command resumes.
 
 Example:
   skinchart design examples/district/design.yaml --out out/design`,
@@ -279,6 +283,6 @@ addDataOptions(
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`error: ${process.env.SKINCHART_DEBUG ? (error as Error).stack : (error as Error).message}`);
+  console.error(`error: ${(await import("./failure.js")).describeFailure(error as Error)}`);
   process.exitCode = 1;
 }

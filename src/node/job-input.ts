@@ -1,15 +1,11 @@
 // A scenario's files, read once, and what tells this job from any other.
-import { createHash } from "node:crypto";
-import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { asText, type BinaryFile } from "../formats/input-error.js";
-import { KERNELS_BASE64 } from "../numeric/kernels.generated.js";
 import { parseScenario, type ScenarioDocument } from "../study/scenario.js";
 import type { FileReader } from "../study/site.js";
+import { digest, programDigest } from "./digest.js";
 import { filesIn, openFile } from "./load.js";
-import type { JobIdentity } from "./shard-store.js";
-
-const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+import { type JobIdentity, PROGRAM_PART } from "./shard-store.js";
 
 export interface JobInput {
   readonly document: ScenarioDocument;
@@ -19,10 +15,6 @@ export interface JobInput {
   readonly pathsRead: () => string[];
   /** Call this once every site is built: it covers the files read so far, by content and not by path. */
   readonly identify: (command: string, seed: number | undefined) => JobIdentity;
-}
-
-function digest(data: string | Uint8Array): string {
-  return createHash("sha256").update(data).digest("base64url").slice(0, 22);
 }
 
 export async function openJobInput(scenarioPath: string, pathsPath: string | undefined): Promise<JobInput> {
@@ -37,7 +29,7 @@ export async function openJobInput(scenarioPath: string, pathsPath: string | und
     const contents = new Map([...files].map(([path, { bytes }]) => [path, digest(bytes)]));
     const parts = {
       "the command": command,
-      "skinchart's version": [version, KERNELS_BASE64],
+      [PROGRAM_PART]: programDigest(),
       ...document.settings,
       seed: seed ?? document.settings.seed,
       "the files that it names": [...contents.values()].sort(),

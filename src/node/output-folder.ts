@@ -1,22 +1,26 @@
 // Writes a command's files all at once, and never over a file that it did not write.
 import {
+  accessSync,
+  constants,
   existsSync,
+  lstatSync,
   mkdirSync,
-  mkdtempSync,
   readFileSync,
   realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
+  type Stats,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../formats/input-error.js";
+import { swapFiles, undoSwaps } from "./file-swap.js";
+import { writingTo } from "./whole-file.js";
 
 /** The files that a command may write, relative to its folder. */
 export interface OutputKind {
   readonly command: string;
   readonly names: readonly string[];
+  /** Those of which an earlier run may have written more than `names` has. */
+  readonly numbered?: RegExp;
 }
 
 const RECORD_NAME = ".skinchart.json";
@@ -31,38 +35,34 @@ function readRecord(folder: string): Record<string, string[]> {
   } catch {
     throw new InputError(
       { file: path },
-      "this record of the folder's files is damaged, or from a newer skinchart. Choose another folder.",
+      "this record of the folder's files is damaged, or from a newer skinchart. Upgrade skinchart, or choose another folder.",
     );
   }
 }
 
-/** Lends `work` an empty folder on the same disk, from which files move into place in one step. */
-function withStaging(folder: string, work: (staging: string) => void): void {
-  try {
+/** The command's earlier files that are still there, in the order of their writing. */
+function earlierFiles(folder: string, { command, names, numbered }: OutputKind): string[] {
+  const statsOf = (name: string): Stats | undefined => lstatSync(join(folder, name), { throwIfNoEntry: false });
+  const own = (readRecord(folder)[command] ?? []).filter(
+    (name) => (names.includes(name) || numbered?.test(name)) && statsOf(name)?.isFile(),
+  );
+  const foreign = names.find((name) => statsOf(name) && !own.includes(name));
+  if (!foreign) return own;
+  const problem = `this file was not written by skinchart ${command}, which would overwrite it.`;
+  throw new InputError({ file: join(folder, foreign) }, `${problem} Move it, or choose another folder.`);
+}
+
+/**
+ * Call this before long work: it refuses a folder that `writeOutputs` would. If the same command was killed while it
+ * wrote here, this brings back the result before that. It gives the names of that result's files.
+ */
+export function checkOutputFolder(folder: string, kind: OutputKind): string[] {
+  return writingTo(folder, () => {
     mkdirSync(folder, { recursive: true });
-    const staging = mkdtempSync(join(folder, ".skinchart-"));
-    try {
-      work(staging);
-    } finally {
-      rmSync(staging, { recursive: true });
-    }
-  } catch (error) {
-    throw new InputError(
-      { file: folder },
-      `this folder cannot be written (${(error as Error).message}). Choose another.`,
-    );
-  }
-}
-
-/** Call this before long work: it refuses a folder that `writeOutputs` would. */
-export function checkOutputFolder(folder: string, { command, names }: OutputKind): void {
-  const own = readRecord(folder)[command] ?? [];
-  const foreign = names.find((name) => existsSync(join(folder, name)) && !own.includes(name));
-  if (foreign) {
-    const problem = `this file was not written by skinchart ${command}, which would overwrite it.`;
-    throw new InputError({ file: join(folder, foreign) }, `${problem} Move it, or choose another folder.`);
-  }
-  withStaging(folder, () => undefined);
+    accessSync(folder, constants.W_OK);
+    undoSwaps(folder, kind.command);
+    return earlierFiles(folder, kind);
+  });
 }
 
 /** An earlier result may be this run's input, as designed.yaml is to a second design. */
@@ -76,27 +76,17 @@ export function checkNoInputReplaced(folder: string, { command, names }: OutputK
     );
 }
 
-/** Earlier results stay whole until every new file is on the disk. Those that this run does not replace are removed. */
+/** Replaces all of the command's earlier files, or on any failure none. The last of `files` is there only with the rest. */
 export function writeOutputs(folder: string, kind: OutputKind, files: ReadonlyMap<string, string | Uint8Array>): void {
-  checkOutputFolder(folder, kind);
-  const record = readRecord(folder);
-  const stale = kind.names.filter((name) => record[kind.command]?.includes(name) && !files.has(name));
-  withStaging(folder, (staging) => {
-    const saveRecord = (names: readonly string[]): void => {
-      writeFileSync(
-        join(staging, RECORD_NAME),
-        JSON.stringify({ formatVersion: 1, files: { ...record, [kind.command]: names } }),
-      );
-      renameSync(join(staging, RECORD_NAME), join(folder, RECORD_NAME));
-    };
-    const names = [...files.keys()];
-    names.forEach((name, i) => {
-      mkdirSync(dirname(join(folder, name)), { recursive: true });
-      writeFileSync(join(staging, String(i)), files.get(name)!);
-    });
-    saveRecord([...names, ...stale]);
-    names.forEach((name, i) => renameSync(join(staging, String(i)), join(folder, name)));
-    for (const name of stale) rmSync(join(folder, name), { force: true });
-    saveRecord(names);
-  });
+  const old = checkOutputFolder(folder, kind);
+  const text = (): string => {
+    // A name passes to this command if another's file of that name was removed.
+    const others = Object.entries(readRecord(folder)).map(([command, names]) => [
+      command,
+      names.filter((name) => !files.has(name)),
+    ]);
+    const record = { ...Object.fromEntries(others), [kind.command]: [...files.keys()] };
+    return JSON.stringify({ formatVersion: 1, files: record });
+  };
+  writingTo(folder, () => swapFiles(folder, kind.command, { old, files, seal: { name: RECORD_NAME, text } }));
 }

@@ -1,15 +1,18 @@
 // The shards' folder: a plan, and a file for each finished unit. Many machines write to it at once, without locks.
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { z } from "zod";
 import { crc32 } from "../formats/checksums.js";
 import { InputError } from "../formats/input-error.js";
-import type { UnitStore } from "../study/ledger.js";
+import type { Units, UnitStore } from "../study/ledger.js";
+import { writeWhole, writingTo } from "./whole-file.js";
 
 const SHARDS_VERSION = 1;
 const CHECKSUM_BYTES = 4;
+
+/** The part of a job's identity that stands for skinchart's own code. */
+export const PROGRAM_PART = "skinchart's version";
 
 const identitySchema = z.object({
   command: z.string(),
@@ -61,48 +64,48 @@ export function storedPlan(out: string): z.output<typeof planSchema> | undefined
   }
 }
 
-/** Refuses at once a folder that holds another job's shards. */
-export function shardStore(out: string, job: JobIdentity): UnitStore {
-  const folder = shardFolder(out);
-  const checkSame = ({ digests }: JobIdentity): void => {
-    const changed = Object.keys({ ...digests, ...job.digests }).filter((part) => digests[part] !== job.digests[part]);
-    if (changed.length === 0) return;
-    const problem = `these shards are from another scenario, which differs in: ${changed.join(", ")}.`;
-    throw new InputError({ file: folder }, `${problem} Give what they ran with, or choose another --out.`);
-  };
-  // Synchronous, since on one thread the units that follow would starve the event loop.
-  const writeWhole = (name: string, bytes: string | Uint8Array): void => {
-    try {
-      mkdirSync(folder, { recursive: true });
-      const partial = join(folder, `${randomUUID()}.partial`);
-      writeFileSync(partial, bytes, { flush: true });
-      renameSync(partial, join(folder, name));
-    } catch (error) {
-      const problem = `this folder cannot be written (${(error as Error).message}).`;
-      throw new InputError({ file: folder }, `${problem} Mend that, and run this shard again.`);
-    }
-  };
-  const readPlan: UnitStore["readPlan"] = () => {
-    const plan = storedPlan(out);
-    if (plan) checkSame(plan.job);
-    return plan;
-  };
-  readPlan();
+function checkSame(folder: string, job: JobIdentity, { digests }: JobIdentity): void {
+  const changed = Object.keys({ ...digests, ...job.digests }).filter((part) => digests[part] !== job.digests[part]);
+  if (changed.length === 0) return;
+  const problem = changed.includes(PROGRAM_PART)
+    ? "these shards are from another version of skinchart, whose results may differ. Finish them with that version"
+    : `these shards are from another scenario, which differs in: ${changed.join(", ")}. Give what they ran with`;
+  throw new InputError({ file: folder }, `${problem}, or choose another --out.`);
+}
+
+/** A file for each unit. Synchronous, since on one thread the units that follow would starve the event loop. */
+export function unitFiles(folder: string, job: JobIdentity): Units {
+  const pathOf = (index: number): string => join(folder, `${index + 1}.unit`);
   return {
-    name: folder,
-    readPlan,
-    writePlan(plan) {
-      const text = JSON.stringify({ formatVersion: SHARDS_VERSION, job, ...plan });
-      if (JSON.stringify(readPlan()) !== text) writeWhole("plan.json", text);
-    },
     read(index, name) {
-      const unit = readUnit(join(folder, `${index + 1}.unit`));
-      if (unit) checkSame(unit.job);
+      const unit = readUnit(pathOf(index));
+      if (unit) checkSame(folder, job, unit.job);
       return unit?.name === name ? unit : undefined;
     },
     write(index, name, result) {
       const body = serialize({ formatVersion: SHARDS_VERSION, job, name, result } satisfies StoredUnit);
-      writeWhole(`${index + 1}.unit`, Buffer.concat([body, checksumOf(body)]));
+      writingTo(folder, () => writeWhole(pathOf(index), Buffer.concat([body, checksumOf(body)]), { flush: false }));
+    },
+  };
+}
+
+/** Refuses at once a folder that holds another job's shards. */
+export function shardStore(out: string, job: JobIdentity): UnitStore {
+  const folder = shardFolder(out);
+  const readPlan: UnitStore["readPlan"] = () => {
+    const plan = storedPlan(out);
+    if (plan) checkSame(folder, job, plan.job);
+    return plan;
+  };
+  readPlan();
+  return {
+    ...unitFiles(folder, job),
+    name: folder,
+    readPlan,
+    writePlan(plan) {
+      const text = JSON.stringify({ formatVersion: SHARDS_VERSION, job, ...plan });
+      if (JSON.stringify(readPlan()) !== text)
+        writingTo(folder, () => writeWhole(join(folder, "plan.json"), text, { flush: true }));
     },
   };
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { InputError } from "../formats/input-error.js";
 import { coverageFiles } from "../report/data-files.js";
@@ -19,6 +19,7 @@ import { chooseStarter, type Starter, type StarterOptions } from "../study/start
 import type { Coverage } from "../study/trace.js";
 import { filesIn, openFile } from "./load.js";
 import { type OutputKind, writeOutputs } from "./output-folder.js";
+import { writeWhole, writingTo } from "./whole-file.js";
 
 export const STUDY_OUTPUTS: OutputKind = {
   command: "run",
@@ -93,7 +94,12 @@ export async function writeCoverage(
 /** Writes scene.xml, meshes/ and links.json, which bridge/trace_sionna.py takes. */
 export function writeExport(site: Site, folder: string): void {
   const files = exportedFiles(site);
-  writeOutputs(folder, { command: "export", names: [...files.keys()] }, files);
+  writeOutputs(folder, { command: "export", names: [...files.keys()], numbered: /^meshes\/\d+\.ply$/ }, files);
+}
+
+function checkAbsent(path: string): void {
+  if (writingTo(dirname(path), () => lstatSync(path, { throwIfNoEntry: false })))
+    throw new InputError({ file: path }, "this file exists already. Remove it, or choose another name.");
 }
 
 /** Writes a commented scenario for a map. It never replaces a file. */
@@ -102,13 +108,15 @@ export async function writeStarter(
   scenarioPath: string,
   options: StarterOptions = {},
 ): Promise<Starter> {
-  if (existsSync(scenarioPath))
-    throw new InputError({ file: scenarioPath }, "this file exists already. Remove it, or choose another name.");
+  checkAbsent(scenarioPath);
   const starter = await chooseStarter(await openFile(mapPath, "the map"), filesIn(dirname(mapPath)), options);
-  mkdirSync(dirname(scenarioPath), { recursive: true });
+  const folder = dirname(scenarioPath);
+  writingTo(folder, () => mkdirSync(folder, { recursive: true }));
   const fromScenario = (path: string): string =>
-    relative(realpathSync(dirname(scenarioPath)), realpathSync(path)).replaceAll(sep, "/");
+    relative(realpathSync(folder), realpathSync(path)).replaceAll(sep, "/");
   const schemaPath = join(import.meta.dirname, "../../scenario.schema.json");
-  writeFileSync(scenarioPath, starterYaml(starter, fromScenario(mapPath), fromScenario(schemaPath)), { flag: "wx" });
+  const yaml = starterYaml(starter, fromScenario(mapPath), fromScenario(schemaPath));
+  checkAbsent(scenarioPath);
+  writingTo(folder, () => writeWhole(scenarioPath, yaml, { flush: true }));
   return starter;
 }

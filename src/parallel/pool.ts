@@ -25,11 +25,15 @@ export function serveTasks(tasks: TaskSet): void {
 }
 
 /** Runs the tasks on this thread, one after another, so that only one holds memory at a time. */
-export function inlinePool<Tasks extends TaskSet>(tasks: Tasks): Pool<Tasks> {
+export function inlinePool<Tasks extends TaskSet>(tasks: Tasks, signal?: AbortSignal): Pool<Tasks> {
   let last: Promise<unknown> = Promise.resolve();
   return {
     threads: 1,
-    run: (name, input, on) => (last = last.then(() => tasks[name](input, on ?? (() => undefined)))) as never,
+    run: (name, input, on) =>
+      (last = last.then(() => {
+        signal?.throwIfAborted();
+        return tasks[name](input, on ?? (() => undefined));
+      })) as never,
   };
 }
 
@@ -53,9 +57,26 @@ export async function openPool<Tasks extends TaskSet>(
   const threads = wanted ?? workerpool.cpus;
   if (!(Number.isInteger(threads) && threads >= 1))
     throw new RangeError(`threads is ${wanted}, but it must be a whole number from 1 up.`);
-  if (threads === 1) return { ...inlinePool(await source.loadTasks()), close: () => Promise.resolve() };
+  // After a failure, the work's other branches go on. Their tasks must neither run nor start new workers.
+  const closing = new AbortController();
+  if (threads === 1)
+    return { ...inlinePool(await source.loadTasks(), closing.signal), close: async () => closing.abort() };
   // Two workers start while the first task is being prepared.
-  return workersOn(source.script, 2, threads);
+  const workers = workersOn<Tasks>(source.script, 2, threads);
+  return {
+    threads,
+    run: (...task) => (closing.signal.aborted ? Promise.reject(closing.signal.reason) : workers.run(...task)),
+    close() {
+      closing.abort();
+      return workers.close();
+    },
+  };
+}
+
+/** Why a worker died, if that is what a task failed of. */
+export function causeOfDeath(error: unknown): string | undefined {
+  if (!(error instanceof workerpool.TerminateError)) return undefined;
+  return (error.cause as Error | undefined)?.message ?? "it gave no reason";
 }
 
 /** A worker that fails or is stopped rejects its task, and the next task gets a new one. */

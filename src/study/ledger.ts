@@ -1,16 +1,16 @@
-// Independent units of work: done all here, split among shards, or read back from the shards' store.
+// Independent units of work: done here, perhaps after an interruption, split among shards, or read back from those.
 import { InputError } from "../formats/input-error.js";
 
 export interface Ledger {
   /**
    * The result of each unit, in order, with at most `atOnce` under way. A result is plain data, and depends on the
    * unit's name and the job's input alone. Shards share only a job's first call: it ends a shard, and the merge
-   * computes any later one itself.
+   * computes any later one itself. A unit that has units of its own hands them to `inner`.
    */
   all<Result>(
     stage: string,
     names: readonly string[],
-    compute: (name: string, index: number) => Promise<Result>,
+    compute: (name: string, index: number, inner: Ledger) => Promise<Result>,
     atOnce?: number,
   ): Promise<Result[]>;
 }
@@ -29,15 +29,18 @@ export interface Plan {
 }
 
 /** The finished units of one job. It refuses those of any other. */
-export interface UnitStore {
-  /** What messages call it. */
-  readonly name: string;
-  readPlan(): Plan | undefined;
-  writePlan(plan: Plan): void;
+export interface Units {
   /** Undefined if the unit is missing or damaged. */
   read(index: number, name: string): { readonly result: unknown } | undefined;
   /** The unit is there whole, or not at all. */
   write(index: number, name: string, result: unknown): void;
+}
+
+export interface UnitStore extends Units {
+  /** What messages call it. */
+  readonly name: string;
+  readPlan(): Plan | undefined;
+  writePlan(plan: Plan): void;
 }
 
 export interface ShardTally {
@@ -66,7 +69,30 @@ async function mapInLanes<Item, Result>(
 }
 
 /** Computes every unit, and stores none. */
-export const ONE_MACHINE: Ledger = { all: (_stage, names, compute, atOnce) => mapInLanes(names, compute, atOnce) };
+export const ONE_MACHINE: Ledger = {
+  all: (_stage, names, compute, atOnce) => mapInLanes(names, (name, unit) => compute(name, unit, ONE_MACHINE), atOnce),
+};
+
+/** Stores each unit as it ends, and computes only those that are not stored. A place is a path, as in vary/3/search. */
+export function resumingLedger(unitsAt: (place: string) => Units, onRecall: () => void): Ledger {
+  return {
+    all(stage, names, compute, atOnce) {
+      const units = unitsAt(stage);
+      const resultOf = async (name: string, unit: number): ReturnType<typeof compute> => {
+        const stored = units.read(unit, name);
+        if (stored) {
+          onRecall();
+          return stored.result as never;
+        }
+        const inner = resumingLedger((place) => unitsAt(`${stage}/${unit + 1}/${place}`), onRecall);
+        const result = await compute(name, unit, inner);
+        units.write(unit, name, result);
+        return result;
+      };
+      return mapInLanes(names, resultOf, atOnce);
+    },
+  };
+}
 
 function shardOf(unit: number, shards: number): number {
   return (unit % shards) + 1;
@@ -89,7 +115,9 @@ export async function runShard(
     store.writePlan({ stage, names, shards: shard.count });
     const own = [...names.keys()].filter((unit) => shardOf(unit, shard.count) === shard.index);
     const open = own.filter((unit) => !store.read(unit, names[unit]));
-    await mapInLanes(open, async (unit) => store.write(unit, names[unit], await compute(names[unit], unit)), atOnce);
+    const keep = async (unit: number): Promise<void> =>
+      store.write(unit, names[unit], await compute(names[unit], unit, ONE_MACHINE));
+    await mapInLanes(open, keep, atOnce);
     throw new ShardEnd({ units: names.length, computed: open.length, recalled: own.length - open.length });
   };
   try {
