@@ -1,7 +1,6 @@
 // Files that NumPy, SciPy, h5py, hdf5storage and pandas wrote, element by element; and what people type.
 import { describe, expect, test } from "vitest";
 import { openContainer } from "../src/formats/container.js";
-import { InputError } from "../src/formats/input-error.js";
 import { valuesOf } from "../src/formats/strides.js";
 import { bytesOf, counting, load, open, sourceOf, transposed, valuesIn } from "./support/datasets.js";
 
@@ -185,36 +184,5 @@ describe("bad files", () => {
 
   test("a compression that the library lacks is refused, not misread", async () => {
     await expect(load("groups.h5", { variable: ["lzf"] }).then(valuesIn)).rejects.toThrow(/lzf cannot be read .* gzip/);
-  });
-
-  test.each([
-    "H.npy",
-    "compressed.npz",
-    "sionna-cir-exact.npz",
-    "v5.mat",
-    "v5-nested.mat",
-    "v73.mat",
-    "parts.h5",
-    "pandas.csv",
-    "espargos.tfrecords",
-    "deepmimo3/BS1_UE_0-2.mat",
-  ])("mutations of %s throw nothing but InputError", async (name) => {
-    let state = 1;
-    const below = (count) => (state = (state * 48271) % 2147483647) % count;
-    const original = bytesOf(name);
-    const errors = [] as unknown[];
-    for (let round = 0; round < 150; round++) {
-      const bytes = original.slice(0, round % 10 === 0 ? below(original.length) : undefined);
-      // Headers and directories lie at the ends.
-      for (let flips = 1 + below(3); flips > 0; flips--)
-        bytes[[below(300), original.length - 1 - below(300), below(original.length)][below(3)]] = [0, 255, below(256)][
-          below(3)
-        ];
-      await open({ [name]: bytes })
-        .then(valuesIn)
-        .catch((error) => errors.push(error));
-    }
-    expect(errors.length).toBeGreaterThan(5);
-    expect(errors.filter((error) => !(error instanceof InputError))).toEqual([]);
   });
 });

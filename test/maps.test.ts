@@ -169,6 +169,8 @@ describe("a point list", () => {
   test.each([
     "x,y,z\n1.5,-2,3\n4,5,6\n",
     "id,x,y,z\n-,m,m,m\n#1,1.5,-2,3\n#2,4,5,6",
+    "x (cm),y_mm,z\n-,-,-\n150,-2000,3\n400,5000,6",
+    "x,y,z\nmm,mm,cm\n1500,-2000,300\n4000,5000,600",
     "X;Y;Z\r\n1,5;-2;3\r\n\r\n;;\r\n4;5;6",
     "Users of x and y\n\nid\tz (m)\ty [m]\tx_m\na\t3\t-2\t1.5\nb\t6\t5\t4",
     "# x y z\n  1.5   -2  3\n# second\n 4 5 6e0",
@@ -182,7 +184,9 @@ describe("a point list", () => {
     ['x,y,z\n"1,500",2,3', "decimals or thousands"],
     ["x,y,z\n1,2", 'p.csv:2: z is ""'],
     ["x,y\n#N/A,2\n3,4", 'p.csv:2: x is "#N/A"'],
-    ["x,y\nmm,mm\n3,4", 'p.csv:2: x is "mm"'],
+    ["x,y\nyd,yd\n3,4", 'p.csv:2: x is "yd"'],
+    ["name,x,y\na,1,2\nb,3,4\nTotal,4,6", 'p.csv:4: the row "Total" is no sample'],
+    ["lat,lon\n52°31',13", "Give it in degrees"],
     ["x,y,x\n1,2,3", "two columns are called x"],
     ["x,y,z\n", "no point follows"],
   ])("refuses %j", (text, message) => expect(() => read(text)).toThrow(message));

@@ -1,17 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { readSceneFile } from "../src/formats/scene-file.js";
 import { cross, dot, norm, subtract, vec3At } from "../src/numeric/vec3.js";
-import { bytesOf, damage, readScene } from "./support/scene-files.js";
+import { BESIDE, BUFFER, EAST_M, EMBEDDED, glbOf, gltfOf, MITSUBA, OBJ, plyOf } from "./support/mesh-samples.js";
+import { bytesOf, meshesOf, readScene } from "./support/scene-files.js";
 
-async function meshesOf(...file: Parameters<typeof readScene>) {
-  const scene = await readScene(...file);
-  if (scene.kind !== "mesh") throw new Error("read as a map");
-  for (const { vertices, triangles } of scene.meshes) {
-    if (!vertices.every(Number.isFinite) || triangles.some((corner) => 3 * corner >= vertices.length))
-      throw new Error("unsound mesh");
-  }
-  return scene.meshes;
-}
 const cornersOf = ({ vertices, triangles }) =>
   Array.from({ length: triangles.length / 3 }, (_, i) =>
     vec3At(triangles, i).map((corner) => vec3At(vertices, corner)),
@@ -23,34 +15,9 @@ const boxOf = ({ vertices }) =>
   [Math.min, Math.max].flatMap((pick) => [0, 1, 2].map((axis) => pick(...vertices.filter((_, i) => i % 3 === axis))));
 const near = (values) => values.map((value) => expect.closeTo(value, 4));
 
-// An upright L of 3 m² that faces −y, where single precision has half-metre steps. A fan from its first corner spills.
-const EAST_M = 5000000.125;
-// prettier-ignore
-const L_SHAPE = [[2, 1], [1, 1], [1, 2], [0, 2], [0, 0], [2, 0]].map(([x, z]) => [EAST_M + x, -3, z]);
-
 function expectTheL(mesh) {
   expect([areaOf(mesh), ...boxOf(mesh)]).toEqual([3, EAST_M, -3, 0, EAST_M + 2, -3, 2]);
   expect(normalsOf(mesh).filter(([, y]) => y > 0)).toEqual([]);
-}
-
-function plyOf(format) {
-  const header = `ply\r\nformat ${format} 1.0\ncomment Straße\nelement vertex 6\nproperty uchar red\nproperty double x
-property short y\nproperty float32 z\nelement face 1\nproperty list uchar float texcoord
-property list ushort uint vertex_index\nelement edge 1\nproperty int vertex1\nend_header\n`;
-  const rows: [string, number][][] = [
-    ...L_SHAPE.map((point) =>
-      ["Uint8", "Float64", "Int16", "Float32"].map((type, i): [string, number] => [type, [10, ...point][i]]),
-    ),
-    [["Uint8", 1], ["Float32", 0.5], ["Uint16", 6], ...L_SHAPE.map((_, i): [string, number] => ["Uint32", i])],
-    [["Int32", 4]],
-  ];
-  if (format === "ascii") return header + rows.map((row) => `${row.map(([, value]) => value).join(" ")}\n`).join("");
-  const body = rows.flat().flatMap(([type, value]) => {
-    const view = new DataView(new ArrayBuffer(Number(type.replace(/\D+/, "")) / 8));
-    view[`set${type}`](0, value, format === "binary_little_endian");
-    return [...new Uint8Array(view.buffer)];
-  });
-  return Uint8Array.from([...bytesOf(header), ...body]);
 }
 
 describe("PLY", () => {
@@ -75,10 +42,6 @@ describe("PLY", () => {
     [text.replace("element face", "element other"), "holds no faces"],
   ])("refusal %#", (content, message) => expect(meshesOf("m.ply", content)).rejects.toThrow(message));
 });
-
-const OBJ = `# two objects\nmtllib absent.mtl\n${L_SHAPE.map((point) => `v ${point.join(" ")}`).join("\r\n")}
-vt 0 0\no Town hall\nusemtl Brick.001\nf 1/1/1 2//1 3/1 \\\n -3 -2 -1 # the L
-usemtl glass\nf 1 2 3\no shed\ng door\nf 1 2 4\nl 1 2\ng wall\nf 1 2 5\n`;
 
 describe("OBJ", () => {
   test("gives a mesh for each object and material", async () => {
@@ -108,18 +71,6 @@ describe("OBJ", () => {
     ["1 2 3", "is no OBJ statement"],
   ])("refuses %j", (line, message) => expect(meshesOf("m.obj", OBJ + line)).rejects.toThrow(message));
 });
-
-const MITSUBA = `<scene version="2.1.0">
-<default name="folder" value="meshes"/><integrator type="path"><integer name="max_depth" value="12"/></integrator>
-<bsdf type="twosided" id="mat-itu_marble"><bsdf type="diffuse" id="inner"><rgb name="reflectance" value="1 1 1"/></bsdf></bsdf>
-<bsdf type="itu-radio-material" id="any"><string name="type" value="metal"/><float name="thickness" value="1."/></bsdf>
-<shape type="ply" id="wall"><string name="filename" value="$folder/l.ply"/><ref id="mat-itu_marble" name="bsdf"/></shape>
-<shape type="cube" id="box"><ref id="any"/><transform name="to_world"><scale x="-1"/></transform></shape>
-<shape type="rectangle" id="sheet"><bsdf type="radio-material" id="mine"><float name="relative_permittivity" value="4"/>
-<float name="conductivity" value="0.1"/><float name="scattering_coefficient" value="0.3"/></bsdf></shape>
-<shape type="obj" id="bare"><string name="filename" value="meshes\\t.obj"/></shape>
-</scene>`;
-const BESIDE = { "meshes/l.ply": plyOf("binary_little_endian"), "meshes/t.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3" };
 
 describe("Mitsuba XML", () => {
   test("reads the materials and shapes of every dialect", async () => {
@@ -184,51 +135,6 @@ describe("Mitsuba XML", () => {
   );
 });
 
-// A unit square's corners in strip order, then indices for two triangles and for a fan.
-const BUFFER = Uint8Array.from([
-  ...new Uint8Array(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0).buffer),
-  ...Uint8Array.of(0, 1, 2, 2, 1, 3, 0, 1, 3, 2, 0, 0),
-]);
-const gltfOf = (uri?, own = {}) =>
-  JSON.stringify({
-    asset: { version: "2.0" },
-    buffers: [{ uri, byteLength: 60 }],
-    bufferViews: [
-      { buffer: 0, byteLength: 48 },
-      { buffer: 0, byteOffset: 48, byteLength: 10 },
-    ],
-    accessors: [
-      { bufferView: 0, componentType: 5126, type: "VEC3", count: 4 },
-      { bufferView: 1, componentType: 5121, type: "SCALAR", count: 6 },
-      { bufferView: 1, byteOffset: 6, componentType: 5121, type: "SCALAR", count: 4 },
-    ],
-    images: [{ uri: "absent.png" }],
-    textures: [{ source: 0 }],
-    materials: [{ name: "brick", pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }],
-    meshes: [
-      {
-        primitives: [{ indices: 1, material: 0 }, { mode: 5 }, { mode: 6, indices: 2 }, { mode: 1 }].map(
-          (primitive) => ({ attributes: { POSITION: 0 }, ...primitive }),
-        ),
-      },
-    ],
-    nodes: [
-      { matrix: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 10, 20, 30, 1], children: [1] },
-      { name: "wall", mesh: 0, scale: [2, 3, 1], rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2] },
-      { name: "in no scene", mesh: 0 },
-    ],
-    scenes: [{ nodes: [0] }],
-    ...own,
-  });
-const EMBEDDED = gltfOf(`data:application/octet-stream;base64,${btoa(String.fromCharCode(...BUFFER))}`);
-
-function glbOf(json) {
-  const text = bytesOf(json.padEnd(4 * Math.ceil(json.length / 4)));
-  const words = (...values) => new Uint8Array(Uint32Array.from(values).buffer);
-  const head = [...bytesOf("glTF"), ...words(2, 28 + text.length + BUFFER.length, text.length), ...bytesOf("JSON")];
-  return Uint8Array.from([...head, ...text, ...words(BUFFER.length), ...bytesOf("BIN\0"), ...BUFFER]);
-}
-
 describe("glTF", () => {
   test.each([
     ["beside it", gltfOf("my%20data.bin")],
@@ -275,15 +181,4 @@ test.each([
   ["<svg/>", /^s.obj:1: the root element is <svg>.* Mitsuba XML/],
 ])("%j is refused with the list of formats", (content, message) =>
   expect(readScene("s.obj", content)).rejects.toThrow(message),
-);
-
-test.each([
-  ["text.ply", plyOf("ascii")],
-  ["binary.ply", plyOf("binary_little_endian")],
-  ["m.obj", OBJ],
-  ["s.xml", MITSUBA],
-  ["s.gltf", EMBEDDED],
-  ["s.glb", glbOf(gltfOf())],
-])("a damaged %s is read or refused, and never crashes", (name, content) =>
-  expect(damage(content, (bytes) => meshesOf(name, bytes, BESIDE))).resolves.toBeUndefined(),
 );

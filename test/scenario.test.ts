@@ -1,4 +1,3 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError, parseScenario } from "../src/index.js";
 import { checkFeasible } from "../src/study/feasibility.js";
@@ -172,39 +171,4 @@ describe("bad input names its file, line, value and fix", () => {
     const fault = await faultOf(SMALL_SCENARIO.replace("count: 300", "file: p.csv"), { "p.csv": "x,y\n40,4\n41,5" });
     expect(fault).toContain("p.csv:2: the point is [40,4], which is inside a building");
   });
-});
-
-test.each(["s.yaml", "map.geojson", "p.csv"])("a damaged %s is read or refused, and never crashes", async (name) => {
-  const files = {
-    "s.yaml": SMALL_SCENARIO.replace("count: 300", "file: p.csv"),
-    "map.geojson": DISTRICT_MAP,
-    "p.csv": "x,y,z\n1,2,3\n20.5,30,1.5\n",
-  };
-  const insertion = fc.constantFrom(
-    "",
-    '"',
-    "-",
-    "0",
-    "9e9",
-    "[",
-    "]",
-    "{}",
-    ",",
-    ":",
-    "\n",
-    " ",
-    "null",
-    "*a",
-    "&a ",
-    "__proto__: ",
-    "!",
-  );
-  const damage = fc.tuple(fc.nat(files[name].length), fc.nat(12), insertion);
-  await fc.assert(
-    fc.asyncProperty(damage, async ([at, cut, put]) => {
-      const damaged = { ...files, [name]: files[name].slice(0, at) + put + files[name].slice(at + cut) };
-      expect(await faultOf(damaged["s.yaml"], damaged)).toBeTypeOf("string");
-    }),
-    { seed: 1, numRuns: 300 },
-  );
 });

@@ -1,3 +1,4 @@
+import { FILE_LIMITS } from "./file-limits.js";
 import { type BinaryFile, InputError, type TextFile } from "./input-error.js";
 
 /** A file that is read in pieces, so that it need not fit in memory. */
@@ -43,11 +44,9 @@ export function signatureAt(source: ByteSource, offset: number, length: number):
   return part.size > 0 ? String.fromCharCode(...part.read(0, part.size)) : "";
 }
 
-const MOST_TEXT_BYTES = 500e6;
-
 export function textOf(source: ByteSource): TextFile {
-  if (source.size > MOST_TEXT_BYTES) {
-    const problem = `it has ${Math.round(source.size / 1e6)} MB, and text is read up to ${MOST_TEXT_BYTES / 1e6} MB.`;
+  if (source.size > FILE_LIMITS.textBytes) {
+    const problem = `it has ${Math.round(source.size / 1e6)} MB, and text is read up to ${FILE_LIMITS.textBytes / 1e6} MB.`;
     throw new InputError({ file: source.name }, `${problem} Save it as .npy, .mat or HDF5.`);
   }
   return { name: source.name, text: new TextDecoder().decode(source.read(0, source.size)) };

@@ -68,6 +68,13 @@ export function checkNotTooLong(file: TextFile, { record, line }: Row, width: nu
   throw new InputError({ file: file.name, line }, `${problem} ${fix}`);
 }
 
+const SUMMARY = /^((grand )?total|sum|mean|average):?$/i;
+
+export function checkNotSummary(file: TextFile, { record, line }: Row): void {
+  if (SUMMARY.test(record[0]))
+    throw new InputError({ file: file.name, line }, `the row ${quote(record[0])} is no sample. Remove it.`);
+}
+
 /** The number in a cell, or why there is none. */
 export function numberOf(cell: string, separator: string, fix: string): number | string {
   const text = cell.replace("−", "-").replace(/\s*m$/, "");

@@ -1,4 +1,5 @@
 import type { JSONPath } from "jsonc-parser";
+import { checkMeshSize } from "./file-limits.js";
 import { type Footprint, type FootprintMap, hasTag, isPart } from "./footprints.js";
 import { InputError, quote, type TextFile } from "./input-error.js";
 import { type JsonObject, objectOf, parseJson, placeInJson } from "./json.js";
@@ -23,6 +24,7 @@ export function readGeoJson(file: TextFile, root: unknown = parseJson(file)): Fo
   const tagged = entries.some(([feature]) => hasTag(tagsOf(feature), "building"));
   const footprints: Footprint[] = [];
   const dropped: string[] = [];
+  let corners = 0;
   entries.forEach(([feature, path], index) => {
     const tags = tagsOf(feature);
     const geometry = objectOf(objectOf(feature).geometry);
@@ -32,6 +34,9 @@ export function readGeoJson(file: TextFile, root: unknown = parseJson(file)): Fo
     else {
       const name = typeof tags.name === "string" ? tags.name : `feature ${index + 1}`;
       const polygons = polygonsOf(file, geometry, [...path, "geometry"]);
+      // Each corner becomes a wall.
+      corners += polygons.flat(2).length;
+      checkMeshSize({ file: file.name }, corners, corners);
       footprints.push({ name, place: () => placeInJson(file, path), polygons, tags });
     }
   });

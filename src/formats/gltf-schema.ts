@@ -59,6 +59,10 @@ export type Gltf = z.infer<typeof gltfSchema>;
 
 export type GltfRefusal = (path: JSONPath, problem: string) => never;
 
+export function unpackedBytesOf({ count, componentType, type }: Gltf["accessors"][number]): number {
+  return count * COMPONENT_BYTES[componentType] * COMPONENT_COUNTS[type];
+}
+
 /** glTF-Transform trusts every index and length: it would read past a buffer, or drop a mesh, without a word. */
 export function checkReferences(gltf: Gltf, refuse: GltfRefusal): void {
   const check = (path: JSONPath, value: number | undefined, list: Exclude<keyof Gltf, "asset" | "scene">): void => {

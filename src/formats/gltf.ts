@@ -1,7 +1,9 @@
 // glTF 2.0, in its own y-up axes. Only the default scene is read, in its rest pose.
 import { type Accessor, type GLTF, type Primitive, WebIO } from "@gltf-transform/core";
+import { sum } from "d3-array";
 import { type Affine, chain, IDENTITY, transformMesh } from "./affine.js";
-import { checkReferences, type Gltf, type GltfRefusal, gltfSchema } from "./gltf-schema.js";
+import { checkCount, checkMeshSize, FILE_LIMITS, SMALLER_AREA } from "./file-limits.js";
+import { checkReferences, type Gltf, type GltfRefusal, gltfSchema, unpackedBytesOf } from "./gltf-schema.js";
 import { InputError, type Place, quote, type TextFile } from "./input-error.js";
 import { placeInJson } from "./json.js";
 import { type FileOpener, openLinked } from "./linked-file.js";
@@ -23,6 +25,9 @@ export async function readGltf(file: TextFile, root: unknown, open: FileOpener, 
     );
   };
   const gltf = checkedGltf(root, refuse);
+  checkCount(place, gltf.nodes.length, FILE_LIMITS.faces, "nodes", SMALLER_AREA);
+  // The library copies each accessor, though many may share their bytes.
+  checkCount(place, sum(gltf.accessors, unpackedBytesOf), FILE_LIMITS.textBytes, "bytes in accessors", SMALLER_AREA);
   const resources: Record<string, Uint8Array<ArrayBuffer>> = {};
   for (const [i, { uri, byteLength }] of gltf.buffers.entries()) {
     const bytes = uri === undefined ? binary : await readBuffer(uri, open, place);
@@ -42,6 +47,7 @@ export async function readGltf(file: TextFile, root: unknown, open: FileOpener, 
   const nodes = (await new WebIO().readJSON({ json: json as GLTF.IGLTF, resources })).getRoot().listNodes();
 
   const meshes: Mesh[] = [];
+  const total = { faces: 0, vertices: 0 };
   const seen = new Set<number>();
   const queue = rootNodes(gltf).map((index): [number, Affine] => [index, IDENTITY]);
   for (const [index, parentToWorld] of queue) {
@@ -51,10 +57,17 @@ export async function readGltf(file: TextFile, root: unknown, open: FileOpener, 
     const toWorld = chain(affineOf(matrix ?? nodes[index].getMatrix()), parentToWorld);
     for (const child of children) queue.push([child, toWorld]);
     for (const primitive of nodes[index].getMesh()?.listPrimitives() ?? []) {
-      const geometry = geometryOf(primitive, (problem) => refuse(["meshes", mesh!], problem));
+      const [mode, positions] = [primitive.getMode(), primitive.getAttribute("POSITION")];
+      if (mode < TRIANGLES || !positions) continue;
+      // Many nodes may show one mesh.
+      const corners = (primitive.getIndices() ?? positions).getCount();
+      total.faces += mode === TRIANGLES ? corners / 3 : Math.max(0, corners - 2);
+      total.vertices += positions.getCount();
+      checkMeshSize(place, total.faces, total.vertices);
+      const geometry = geometryOf(primitive, positions, (problem) => refuse(["meshes", mesh!], problem));
       const material = { name: primitive.getMaterial()?.getName() || undefined, isRadio: false, place };
       const own = { name: name || gltf.meshes[mesh!].name || `node ${index}`, place, material };
-      if (geometry) meshes.push(transformMesh({ ...own, ...geometry }, toWorld));
+      meshes.push(transformMesh({ ...own, ...geometry }, toWorld));
     }
   }
   return meshes;
@@ -102,13 +115,12 @@ function affineOf(m: readonly number[]): Affine {
   return [[m[0], m[1], m[2]], [m[4], m[5], m[6]], [m[8], m[9], m[10]], [m[12], m[13], m[14]]];
 }
 
-/** Undefined for points and lines. */
 function geometryOf(
   primitive: Primitive,
+  positions: Accessor,
   refuse: (problem: string) => never,
-): Pick<Mesh, "vertices" | "triangles"> | undefined {
-  const [mode, positions] = [primitive.getMode(), primitive.getAttribute("POSITION")];
-  if (mode < TRIANGLES || !positions) return undefined;
+): Pick<Mesh, "vertices" | "triangles"> {
+  const mode = primitive.getMode();
   if (positions.getType() !== "VEC3") refuse(`has positions of the type ${positions.getType()}, not VEC3.`);
   const vertices = verticesOf(positions);
   if (!vertices.every(Number.isFinite)) refuse("has a position that is not finite.");

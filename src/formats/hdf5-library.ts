@@ -38,10 +38,10 @@ function mount(library: Hdf5Library, source: ByteSource): bigint {
 
 export async function hdf5Access(source: ByteSource): Promise<WithFile> {
   const library = await (await import("h5wasm")).ready;
-  // Without this, a read that fails returns whatever was in memory.
-  library.activate_throwing_error_handler();
   return (what, calls) => {
     try {
+      // Without this, a read that fails returns whatever was in memory.
+      if (!current) library.activate_throwing_error_handler();
       return calls(library, mount(library, source));
     } catch (error) {
       if (error instanceof InputError) throw error;

@@ -1,5 +1,6 @@
 // HDF5 files, and MATLAB's of version 7.3, which are HDF5 with the axes reversed and cells as references.
 import type { ByteSource } from "./byte-source.js";
+import { checkNesting } from "./file-limits.js";
 import { bytesFrom, hdf5Access, type Hdf5Library, type WithFile } from "./hdf5-library.js";
 import { readSlab, type StoredDataset } from "./hdf5-slabs.js";
 import { decodeNumbers, isDecodable, type NumberType, typeName } from "./number-types.js";
@@ -16,7 +17,7 @@ export async function openHdf5(source: ByteSource, isMatlab: boolean): Promise<C
   const withFile = await hdf5Access(source);
   const items = withFile("it", (library, file) => {
     const walker = new Walker(source.name, isMatlab, withFile, library, file);
-    walker.visitGroup("", "");
+    walker.visitGroup("", "", 0);
     return walker.items;
   });
   return containerOf(source.name, isMatlab ? "MATLAB v7.3" : "HDF5", items);
@@ -51,15 +52,16 @@ class Walker {
     private readonly file: bigint,
   ) {}
 
-  visitGroup(path: string, name: string): void {
+  visitGroup(path: string, name: string, depth: number): void {
     if (!this.enter(path || "/")) return;
     for (const member of this.library.get_names(this.file, path || "/", false)) {
       if (this.isMatlab && member.startsWith("#")) continue;
-      this.visit(`${path}/${member}`, name === "" ? member : `${name}${this.isMatlab ? "." : "/"}${member}`);
+      this.visit(`${path}/${member}`, name === "" ? member : `${name}${this.isMatlab ? "." : "/"}${member}`, depth + 1);
     }
   }
 
-  private visit(path: string, name: string): void {
+  private visit(path: string, name: string, depth: number): void {
+    checkNesting({ file: this.fileName }, depth);
     const { library, file } = this;
     const kind = library.get_type(file, path);
     if (kind !== library.H5G_GROUP && kind !== library.H5G_DATASET)
@@ -68,10 +70,10 @@ class Walker {
     const matlabClass = this.isMatlab && attributes.includes("MATLAB_class") ? this.text(path, "MATLAB_class") : "";
     if (attributes.includes("MATLAB_sparse")) return void this.items.push({ name, type: "a sparse matrix" });
     if (attributes.includes("MATLAB_empty")) return void this.items.push(emptyVariable(this.fileName, name));
-    if (kind === library.H5G_GROUP) return this.visitGroup(path, name);
+    if (kind === library.H5G_GROUP) return this.visitGroup(path, name, depth);
 
     const metadata = library.get_dataset_metadata(file, path);
-    if (this.isMatlab && metadata.type === REFERENCE) return this.visitCells(path, name, metadata, matlabClass);
+    if (this.isMatlab && metadata.type === REFERENCE) return this.visitCells(path, name, metadata, matlabClass, depth);
     const complexType = complexTypeOf(metadata);
     const type = complexType ?? numberTypeOf(metadata);
     if (!type || !metadata.shape || !MATLAB_NUMBERS.test(matlabClass)) {
@@ -96,7 +98,7 @@ class Walker {
   }
 
   /** A cell array, or, where it has no class, one field of all the entries of a struct array. */
-  private visitCells(path: string, name: string, metadata: Metadata, matlabClass: string): void {
+  private visitCells(path: string, name: string, metadata: Metadata, matlabClass: string, depth: number): void {
     if (!this.enter(path)) return;
     // The library would search the whole file for each name.
     this.cellPaths ??= new Map(
@@ -108,7 +110,7 @@ class Walker {
     for (let cell = 1; cell <= metadata.total_size; cell++) {
       const target = this.cellPaths.get(references.subarray((cell - 1) * metadata.size, cell * metadata.size).join());
       const own = matlabClass ? `${name}{${cell}}` : name.replace(/(?=\.[^.]*$)/, `(${cell})`);
-      if (target) this.visit(target, own);
+      if (target) this.visit(target, own, depth + 1);
       else this.items.push({ name: own, type: "a link" });
     }
   }

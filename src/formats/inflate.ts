@@ -1,8 +1,8 @@
 import { Inflate } from "fflate";
 import { type ByteSource, DAMAGED } from "./byte-source.js";
+import { FILE_LIMITS } from "./file-limits.js";
 import { InputError } from "./input-error.js";
 
-const MOST_UNPACKED_BYTES = 2 ** 32;
 /** No deflate stream shrinks its contents by more. */
 const MOST_RATIO = 1032;
 const HEAD_BYTES = 1024;
@@ -48,7 +48,7 @@ export function inflatedSource(
   if (size > MOST_RATIO * packed.size) refuse(`cannot unpack to the ${size} bytes that it claims. ${DAMAGED}`);
   const held: { whole?: Uint8Array } = {};
   const unpack = (): Uint8Array => {
-    if (size > MOST_UNPACKED_BYTES)
+    if (size >= FILE_LIMITS.unpackedBytes)
       refuse("unpacks to more than 4 GB. Save it without compression, or as HDF5, which are read in pieces.");
     const bytes = inflateStart(packed, size, what);
     if (bytes.length < size || !isIntact(bytes)) refuse(`fails its checksum. ${DAMAGED}`);

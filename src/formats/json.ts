@@ -1,4 +1,5 @@
 import { findNodeAtLocation, type JSONPath, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { checkCount, checkNesting, FILE_LIMITS, SMALLER_AREA } from "./file-limits.js";
 import { InputError, type Place, placeOfOffset, quote, type TextFile } from "./input-error.js";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
@@ -8,12 +9,37 @@ export function objectOf(value: unknown): JsonObject {
   return typeof value === "object" && value !== null ? (value as JsonObject) : {};
 }
 
+const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Array.from('"\\[]{}', (mark) =>
+  mark.charCodeAt(0),
+);
+
+/** `JSON.parse` takes any depth and size, but what reads its result does not. */
+function checkExtent({ name, text }: TextFile): void {
+  const place = { file: name };
+  let [depth, count] = [0, 0];
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code === QUOTE) {
+      while (++i < text.length && text.charCodeAt(i) !== QUOTE) if (text.charCodeAt(i) === BACKSLASH) i++;
+    } else if (code === OPEN_LIST || code === OPEN_OBJECT) {
+      checkNesting(place, ++depth);
+      checkCount(place, ++count, FILE_LIMITS.jsonContainers, "lists and objects", SMALLER_AREA);
+    } else if (code === CLOSE_LIST || code === CLOSE_OBJECT) depth--;
+  }
+}
+
 export function parseJson(file: TextFile): unknown {
+  checkExtent(file);
   try {
     return JSON.parse(file.text);
   } catch {
     const errors: ParseError[] = [];
-    parseTree(file.text, errors, { disallowComments: true });
+    try {
+      parseTree(file.text, errors, { disallowComments: true });
+    } catch (error) {
+      // It skips stray closing brackets, so it may nest deeper than the brackets' balance.
+      if (!(error instanceof RangeError)) throw error;
+    }
     // The tolerant parser takes a few spaces and line breaks that JSON forbids.
     if (errors.length === 0) throw new InputError({ file: file.name }, "this is not JSON. Export the file again.");
     const { offset, error } = errors[0];

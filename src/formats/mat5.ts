@@ -1,6 +1,7 @@
 // MATLAB's files of versions 5 to 7: a header, then tagged elements, each perhaps compressed.
 import { type ByteSource, bytesSource, CUT_OFF, DAMAGED, partOf, signatureAt, viewAt } from "./byte-source.js";
 import { adler32 } from "./checksums.js";
+import { checkCount, checkNesting, FILE_LIMITS } from "./file-limits.js";
 import { inflatedSource, inflateStart } from "./inflate.js";
 import { InputError } from "./input-error.js";
 import { decodeNumbers, interleave, type NumberType } from "./number-types.js";
@@ -18,7 +19,7 @@ const HEADER_BYTES = 128;
 const [MATRIX, COMPRESSED] = [14, 15];
 const [CELL, STRUCT, OPAQUE] = [1, 2, 17];
 const COMPLEX_FLAG = 0x800;
-const MOST_DEPTH = 32;
+const MOST_AXES = 32;
 
 // prettier-ignore
 const STORED_TYPES: Readonly<Partial<Record<number, readonly [NumberType["kind"], number]>>> = {
@@ -57,6 +58,7 @@ export function openMat5(source: ByteSource): Container {
 
 class MatReader {
   readonly items: Item[] = [];
+  private entries = 0;
 
   constructor(
     private readonly file: string,
@@ -113,7 +115,8 @@ class MatReader {
 
   /** Adds the arrays in a matrix element. At the top it names itself; further down `path` names it. */
   visit({ type, data }: Element, path: string, depth: number): void {
-    if (type !== MATRIX || depth > MOST_DEPTH) this.refuse(`${path} is garbled. ${DAMAGED}`);
+    checkNesting({ file: this.file }, depth);
+    if (type !== MATRIX) this.refuse(`${path} is garbled. ${DAMAGED}`);
     if (data.size === 0) return void this.items.push(emptyVariable(this.file, path));
     let at = 0;
     const next = (): Element => {
@@ -132,10 +135,12 @@ class MatReader {
       this.refuse(`${path} is garbled. ${DAMAGED}`);
 
     if (kind === CELL) {
+      this.announce(count);
       for (let cell = 1; cell <= count; cell++) this.visit(next(), `${path}{${cell}}`, depth + 1);
     } else if (kind === STRUCT) {
       const [nameLength] = this.integers(next(), path);
       const fields = this.fieldNames(next(), nameLength);
+      this.announce(count * fields.length);
       for (let entry = 1; fields.length > 0 && entry <= count; entry++)
         for (const field of fields) this.visit(next(), `${path}${count > 1 ? `(${entry})` : ""}.${field}`, depth + 1);
     } else if (NUMERIC_CLASSES[kind]) {
@@ -160,6 +165,17 @@ class MatReader {
     }
   }
 
+  private announce(entries: number): void {
+    this.entries += entries;
+    checkCount(
+      { file: this.file },
+      this.entries,
+      FILE_LIMITS.matEntries,
+      "cells and fields",
+      "Save them as one array, or split the file.",
+    );
+  }
+
   /** MATLAB may store numbers in a narrower type than their class. */
   private slabOf({ type, data }: Element, shape: readonly number[], path: string): Variable["slab"] {
     const [kind, bytes] = STORED_TYPES[type] ?? this.refuse(`${path} is garbled. ${DAMAGED}`);
@@ -168,7 +184,7 @@ class MatReader {
   }
 
   private integers({ data }: Element, path: string): number[] {
-    if (data.size % 4 !== 0 || data.size > 4 * MOST_DEPTH) this.refuse(`${path} is garbled. ${DAMAGED}`);
+    if (data.size % 4 !== 0 || data.size > 4 * MOST_AXES) this.refuse(`${path} is garbled. ${DAMAGED}`);
     return [...decodeNumbers(data.read(0, data.size), { kind: "int", bytes: 4, bigEndian: this.bigEndian })];
   }
 
@@ -178,6 +194,7 @@ class MatReader {
 
   private fieldNames({ data }: Element, nameLength: number): string[] {
     const length = nameLength > 0 ? Math.floor(data.size / nameLength) : 0;
+    this.announce(length);
     return Array.from({ length }, (_, field) => this.text({ data: partOf(data, field * nameLength, nameLength) }));
   }
 }

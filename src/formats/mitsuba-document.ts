@@ -4,6 +4,8 @@ import { parseDecimal } from "./decimal.js";
 import { InputError, type Place, quote, type TextFile } from "./input-error.js";
 import { childElements } from "./xml.js";
 
+const MOST_DEFAULT_LENGTH = 1000;
+
 /** Reads the values of a Mitsuba scene, with each `$name` replaced by its `<default>`. */
 export class MitsubaDocument {
   private readonly defaults = new Map<string, string>();
@@ -35,7 +37,11 @@ export class MitsubaDocument {
       // A name has no end mark: "$size_x" is $size and "_x" unless size_x is defined too.
       for (let length = word.length; length > 0; length--) {
         const value = this.defaults.get(word.slice(0, length));
-        if (value !== undefined) return value + word.slice(length);
+        if (value === undefined) continue;
+        // Defaults that repeat each other would grow without bound.
+        if (value.length > MOST_DEFAULT_LENGTH)
+          this.refuse(element, `$${word} is over ${MOST_DEFAULT_LENGTH} characters long. Shorten it.`);
+        return value + word.slice(length);
       }
       return this.refuse(element, `$${word} has no value. Add <default name="${word}" value="…"/> to the scene.`);
     });

@@ -1,6 +1,7 @@
 // Mitsuba's XML scenes, as Sionna RT and Blender write them. Cameras, lights and colours are passed over.
 import type { XmlElement } from "@rgrove/parse-xml";
 import { transformMesh } from "./affine.js";
+import { checkMeshSize } from "./file-limits.js";
 import { asText, quote, type TextFile } from "./input-error.js";
 import { type FileOpener, openLinked } from "./linked-file.js";
 import type { Mesh } from "./mesh.js";
@@ -32,11 +33,17 @@ export async function readMitsuba(file: TextFile, root: XmlElement, open: FileOp
   }
   const shapes = shapesIn(root);
   const materialOf = materialFinder(document, shapes);
+  const total = { faces: 0, vertices: 0 };
   const readShape = async (shape: XmlElement): Promise<Mesh[]> => {
     const name = document.attribute(shape, "id") ?? document.text(shape, "filename") ?? shape.attributes.type;
     const own = { name, place: document.placeOf(shape), material: materialOf(shape) };
     const toWorld = readToWorld(document, shape);
     const pieces = await readGeometry(document, shape, open);
+    for (const { vertices, triangles } of pieces) {
+      total.faces += triangles.length / 3;
+      total.vertices += vertices.length / 3;
+    }
+    checkMeshSize({ file: file.name }, total.faces, total.vertices);
     return pieces.map(({ vertices, triangles }) => transformMesh({ ...own, vertices, triangles }, toWorld));
   };
 

@@ -1,10 +1,13 @@
 // npyjs needs the whole file in memory and reads no big-endian numbers, so it only writes.
 import { type ByteSource, bytesAt, CUT_OFF, DAMAGED, partOf, signatureAt, viewAt } from "./byte-source.js";
+import { FILE_LIMITS } from "./file-limits.js";
 import { InputError } from "./input-error.js";
 import { isDecodable, type NumberType, typeName } from "./number-types.js";
 import { product, shapeText, storedSlab, type Unreadable, type Variable } from "./variable.js";
 
 export const NPY_SIGNATURE = "\x93NUMPY";
+/** As in NumPy. */
+const MOST_AXES = 64;
 
 // Booleans are bytes, and dates and durations are counts of their unit.
 const KINDS: Readonly<Record<string, NumberType["kind"]>> = {
@@ -25,6 +28,7 @@ export function readNpy(source: ByteSource, name: string): Variable | Unreadable
   const lead = viewAt(source, 0, 12, what);
   if (signatureAt(source, 0, 6) !== NPY_SIGNATURE) refuse("is no NumPy array. Save it with numpy.save.");
   const [headerAt, headerLength] = lead.getUint8(6) < 2 ? [10, lead.getUint16(8, true)] : [12, lead.getUint32(8, true)];
+  if (headerLength > FILE_LIMITS.npyHeaderBytes) refuse(`has a header of ${headerLength} bytes. ${DAMAGED}`);
   const header = new TextDecoder().decode(bytesAt(source, headerAt, headerLength, what));
   const description = /'descr':\s*(?:'([^']*)'|\[)/.exec(header);
   const order = /'fortran_order':\s*(True|False)/.exec(header);
@@ -38,6 +42,7 @@ export function readNpy(source: ByteSource, name: string): Variable | Unreadable
   if (!isDecodable(type)) return { name, type: unreadableType(dtype) };
 
   const layout = { shape: lengths[1].match(/\d+/g)?.map(Number) ?? [1], complex, columnMajor: order[1] === "True" };
+  if (layout.shape.length > MOST_AXES) refuse(`has ${layout.shape.length} axes. ${DAMAGED}`);
   const bytes = product(layout.shape) * Number(size);
   const data = partOf(source, headerAt + headerLength, bytes);
   if (data.size !== bytes) {

@@ -1,5 +1,6 @@
 // Wavefront OBJ. A material library holds only colours, so it is never opened.
 import { parseDecimal } from "./decimal.js";
+import { checkMeshSize, countOf, FILE_LIMITS } from "./file-limits.js";
 import { InputError, quote, type TextFile } from "./input-error.js";
 import type { Mesh, MeshMaterial } from "./mesh.js";
 import { addPolygon } from "./polygon-triangles.js";
@@ -18,6 +19,11 @@ interface ObjPiece {
 
 /** A mesh for each object and material. In a file without objects, groups stand in for them. */
 export function readObj(file: TextFile): Mesh[] {
+  checkMeshSize(
+    { file: file.name },
+    countOf(/^f\s/gm, file, FILE_LIMITS.faces),
+    countOf(/^v\s/gm, file, FILE_LIMITS.vertices),
+  );
   const vertices: number[] = [];
   const pieces = new Map<string, ObjPiece>();
   let [object, group] = ["", ""];

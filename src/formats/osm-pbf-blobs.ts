@@ -1,5 +1,7 @@
 // The container of an OpenStreetMap PBF file: a row of blobs, each with a header and its own compression.
 import { unzlibSync } from "fflate";
+import { adler32 } from "./checksums.js";
+import { checkCount, FILE_LIMITS } from "./file-limits.js";
 import { asText, type BinaryFile, InputError } from "./input-error.js";
 import { Message, ProtobufError } from "./protobuf.js";
 
@@ -11,6 +13,9 @@ const BLOB_HEADER = { type: 1, size: 3 };
 const BLOB = { raw: 1, rawSize: 2, zlib: 3 };
 const OTHER_COMPRESSIONS = { lzma: 4, bzip2: 5, lz4: 6, zstd: 7 };
 
+export const EXTRACT =
+  "Cut out the district first: osmium extract --bbox WEST,SOUTH,EAST,NORTH IN.osm.pbf -o OUT.osm.pbf";
+
 export interface PbfBlob {
   readonly type: string;
   /** Unpacks the blob afresh, so that a large file is never held unpacked as a whole. */
@@ -19,7 +24,7 @@ export interface PbfBlob {
 
 export function listBlobs({ name, bytes }: BinaryFile): PbfBlob[] {
   const blobs: PbfBlob[] = [];
-  let offset = 0;
+  let [offset, unpackedBytes] = [0, 0];
   const take = (size: number, most: number): Uint8Array => {
     checkSize(size, most);
     offset += size;
@@ -30,10 +35,14 @@ export function listBlobs({ name, bytes }: BinaryFile): PbfBlob[] {
     const start = offset;
     const blob = withPlace(name, start, (): PbfBlob => {
       const header = new Message(take(bigEndian(take(4, 4)), MOST_HEADER_BYTES));
-      const packed = take(header.integer(BLOB_HEADER.size), MOST_BLOB_BYTES);
+      const packed = new Message(take(header.integer(BLOB_HEADER.size), MOST_BLOB_BYTES));
+      const size = packed.integer(BLOB.rawSize, 0);
+      checkSize(size, MOST_BLOB_BYTES);
+      unpackedBytes += size;
+      checkCount({ file: name }, unpackedBytes, FILE_LIMITS.unpackedBytes, "bytes when unpacked", EXTRACT);
       return {
         type: asText({ name, bytes: header.bytes(BLOB_HEADER.type) }).text,
-        read: (use) => withPlace(name, start, () => use(new Message(unpack(name, new Message(packed))))),
+        read: (use) => withPlace(name, start, () => use(new Message(unpack(name, packed)))),
       };
     });
     blobs.push(blob);
@@ -69,7 +78,6 @@ function unpack(file: string, blob: Message): Uint8Array {
     throw new InputError({ file }, `the file is compressed with ${compression}, which is not supported. ${fix}`);
   }
   const [packed, size] = [blob.bytes(BLOB.zlib), blob.integer(BLOB.rawSize)];
-  checkSize(size, MOST_BLOB_BYTES);
   let bytes: Uint8Array;
   try {
     bytes = unzlibSync(packed, { out: new Uint8Array(size) });
@@ -79,13 +87,4 @@ function unpack(file: string, blob: Message): Uint8Array {
   // fflate skips the checksum, and a flipped bit would move buildings.
   if (adler32(bytes) !== bigEndian(packed.subarray(-4))) throw new ProtobufError("its checksum is wrong");
   return bytes;
-}
-
-function adler32(bytes: Uint8Array): number {
-  let [low, high] = [1, 0];
-  for (let i = 0; i < bytes.length; i++) {
-    low = (low + bytes[i]) % 65521;
-    high = (high + low) % 65521;
-  }
-  return 65536 * high + low;
 }

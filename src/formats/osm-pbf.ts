@@ -1,3 +1,4 @@
+import { FILE_LIMITS } from "./file-limits.js";
 import { asText, type BinaryFile, InputError, type Place, quote } from "./input-error.js";
 import {
   isBuildingOrPart,
@@ -8,7 +9,7 @@ import {
   type OsmTags,
   type OsmWay,
 } from "./osm-buildings.js";
-import { listBlobs, type PbfBlob } from "./osm-pbf-blobs.js";
+import { EXTRACT, listBlobs, type PbfBlob } from "./osm-pbf-blobs.js";
 import { Message, ProtobufError } from "./protobuf.js";
 
 // Field numbers, from the format's osmformat.proto.
@@ -24,8 +25,6 @@ const WAY_MEMBER = 1;
 
 const NANODEGREES = 1e9;
 const KNOWN_FEATURES = ["OsmSchema-V0.6", "DenseNodes", "LocationsOnWays"];
-/** About a million buildings. Many more would exhaust the memory. */
-const MOST_CORNERS = 5e6;
 
 interface Block {
   readonly groups: readonly Message[];
@@ -74,9 +73,11 @@ export function readOsmPbf(file: BinaryFile): OsmData {
       ways.push(way);
       for (const node of way.nodes) corners.add(node);
     }
-    if (corners.size > MOST_CORNERS) {
-      const fix = "Cut out the district first: osmium extract --bbox WEST,SOUTH,EAST,NORTH IN.osm.pbf -o OUT.osm.pbf";
-      throw new InputError({ file: file.name }, `the map's outlines have over ${MOST_CORNERS} corners. ${fix}`);
+    if (corners.size > FILE_LIMITS.pbfCorners) {
+      throw new InputError(
+        { file: file.name },
+        `the map's outlines have over ${FILE_LIMITS.pbfCorners} corners. ${EXTRACT}`,
+      );
     }
   });
 

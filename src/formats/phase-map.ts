@@ -1,6 +1,7 @@
 // A skin's phases as a CSV grid that looks like the panel from the front.
 import { range } from "d3-array";
 import { linesOf } from "./delimited.js";
+import { checkCount, FILE_LIMITS } from "./file-limits.js";
 import { InputError, quote, type TextFile } from "./input-error.js";
 import { readTable, type Table } from "./table.js";
 
@@ -32,6 +33,13 @@ export function readPhaseMap(file: TextFile): PhaseGrid {
   const refuse = (problem: string): never => {
     throw new InputError({ file: file.name }, problem);
   };
+  checkCount(
+    { file: file.name },
+    file.text.length,
+    FILE_LIMITS.phaseMapBytes,
+    "characters",
+    "Give one phase for each meta-atom.",
+  );
   const lines = linesOf(file);
   const isRemark = (line: string): boolean => /^\s*"?#(?!N\/A|\w+[!?]|DIV)/.test(line);
   const remarks = lines.filter(isRemark).join(" ");

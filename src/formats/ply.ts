@@ -1,4 +1,6 @@
+import { sum } from "d3-array";
 import { parseDecimal } from "./decimal.js";
+import { checkMeshSize } from "./file-limits.js";
 import { asText, type BinaryFile, InputError, type Place, quote } from "./input-error.js";
 import type { Mesh } from "./mesh.js";
 import { type PlyElement, type PlyHeader, type PlyType, readPlyHeader } from "./ply-header.js";
@@ -19,6 +21,9 @@ const AGAIN = "Export or copy the mesh again.";
 export function readPly(file: BinaryFile): Mesh {
   const header = readPlyHeader(file);
   refuseAbsurdCounts(file.name, header);
+  const declared = (element: string): number =>
+    sum(header.elements, ({ name, count }) => (name === element ? count : 0));
+  checkMeshSize({ file: file.name }, declared("face"), declared("vertex"));
   const body = header.format === "ascii" ? textBody(file.name, header) : binaryBody(file.name, header);
   const refuse = (problem: string): never => {
     throw new InputError(body.place(), `${problem} ${AGAIN}`);

@@ -1,5 +1,6 @@
 // The one way in for a scene: picks the reader by the file's content, and failing that by its name.
 import { transformMesh, Y_UP_TO_Z_UP } from "./affine.js";
+import { FILE_LIMITS } from "./file-limits.js";
 import type { FootprintMap } from "./footprints.js";
 import { readGeoJson } from "./geojson.js";
 import { unpackGlb } from "./glb.js";
@@ -22,8 +23,6 @@ const FORMATS =
   "Give a map as GeoJSON, Overpass JSON, OpenStreetMap XML or PBF, or a mesh as Mitsuba XML, OBJ, PLY, glTF or GLB. " +
   "Save text as UTF-8, and unpack archives.";
 const SNIFFED_BYTES = 64 * 1024;
-/** A JavaScript string holds no more. */
-const MOST_TEXT_BYTES = 500e6;
 
 /** `up` is the axis that points up in a mesh file: y for glTF and z for the others, unless given. */
 export async function readSceneFile(file: BinaryFile, open: FileOpener, up?: "y" | "z"): Promise<SceneFile> {
@@ -48,8 +47,8 @@ export async function readSceneFile(file: BinaryFile, open: FileOpener, up?: "y"
   const start = head.trimStart().slice(0, 40);
   if (head.startsWith("\0") && (start.includes("OSMHeader") || /\.pbf$/i.test(file.name)))
     return fromOsm(readOsmPbf(file));
-  if (file.bytes.length > MOST_TEXT_BYTES) {
-    const problem = `the file has ${Math.round(file.bytes.length / 1e6)} MB, and the limit is ${MOST_TEXT_BYTES / 1e6}.`;
+  if (file.bytes.length > FILE_LIMITS.textBytes) {
+    const problem = `the file has ${Math.round(file.bytes.length / 1e6)} MB, and the limit is ${FILE_LIMITS.textBytes / 1e6}.`;
     throw new InputError({ file: file.name }, `${problem} Cut out the district that you need.`);
   }
   if (/^ply\s/.test(head)) return fromMeshes([readPly(file)], "z");

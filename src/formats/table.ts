@@ -1,5 +1,5 @@
 // A table of numbers in text, column by column.
-import { checkNotTooLong, linesOf, rowsFrom } from "./delimited.js";
+import { checkNotSummary, checkNotTooLong, linesOf, rowsFrom } from "./delimited.js";
 import { InputError, quote, type TextFile } from "./input-error.js";
 import { findTableShape, valueOf } from "./table-shape.js";
 
@@ -28,7 +28,6 @@ export interface Table {
   readonly blankRows: ReadonlySet<number>;
 }
 
-const SUMMARY = /^((grand )?total|sum|mean|average):?$/i;
 const UNIT_ENDING = / (mm|cm|m|km|ft|ms|us|ns|s|deg|rad|dbm|dbw|db)$/;
 
 /** In small letters: userPos_2 has user, pos and 2. */
@@ -73,8 +72,7 @@ export function readTable(file: TextFile): Table {
     const { record } = row;
     if (headerCells?.every((cell, i) => cell === (record[i] ?? ""))) continue;
     checkNotTooLong(file, row, width, separator);
-    if (SUMMARY.test(record[0]))
-      throw new InputError({ file: file.name, line: row.line }, `the row ${quote(record[0])} is no sample. Remove it.`);
+    checkNotSummary(file, row);
     const index = rowLines.push(row.line) - 1;
     used = Math.max(used, record.findLastIndex(Boolean) + 1);
     if (!record.some(Boolean)) blankRows.add(index);

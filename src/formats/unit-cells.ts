@@ -1,6 +1,7 @@
 // A user's table of the meta-atoms that can be made.
 import { range } from "d3-array";
 import { fromDb } from "../numeric/units.js";
+import { checkCount } from "./file-limits.js";
 import { InputError, quote, type TextFile } from "./input-error.js";
 import { looksLikeRadians, radiansOfTurns } from "./phase-map.js";
 import { type Column, readTable, type Table, wordsIn } from "./table.js";
@@ -57,6 +58,7 @@ function fieldOf(column: Column): Field {
 
 /** A row for each cell: its phase, and perhaps its loss and the size of its patch. */
 export function readUnitCells(file: TextFile): ListedCell[] {
+  checkCount({ file: file.name }, file.text.length, MOST_CELLS * 1000, "characters", `Keep up to ${MOST_CELLS} cells.`);
   const cells = new CellTable(readTable(file));
   cells.checkOneFrequency();
   const [phasesRad, amplitudes, patchesM] = [cells.phasesRad(), cells.amplitudes(), cells.patchesM()];

@@ -1,7 +1,8 @@
 // A YAML file checked against a schema, with messages that name the line, the value and the fix.
 import { closest, distance } from "fastest-levenshtein";
-import { isMap, isNode, isSeq, parseDocument } from "yaml";
+import { isMap, isNode, isSeq, Lexer, parseDocument, Parser } from "yaml";
 import { z } from "zod";
+import { checkCount, checkNesting, FILE_LIMITS } from "./file-limits.js";
 import { InputError, type Place, placeOfOffset, quote, type TextFile } from "./input-error.js";
 
 export type KeyPath = readonly PropertyKey[];
@@ -24,7 +25,9 @@ export function valueAt(root: unknown, path: KeyPath): unknown {
 }
 
 export function readYaml(file: TextFile): Document<unknown> {
-  const document = parseDocument(file.text.replaceAll(/\r(?!\n)/g, "\n"), {
+  const text = file.text.replaceAll(/\r(?!\n)/g, "\n");
+  checkExtent({ file: file.name }, text);
+  const document = parseDocument(text, {
     prettyErrors: false,
     merge: true,
     logLevel: "silent",
@@ -33,10 +36,10 @@ export function readYaml(file: TextFile): Document<unknown> {
   if (fault) {
     const place = placeOfOffset(file, Math.min(fault.pos[0], file.text.trimEnd().length));
     const line = quote(file.text.split(/\r\n?|\n/)[place.line! - 1].trim());
-    throw new InputError(
-      place,
-      `${line} is not valid YAML: ${fault.message}. Check its indentation, brackets and quotes.`,
-    );
+    const fix = line.includes("\u00a0")
+      ? "It holds a no-break space: type its spaces again."
+      : "Check its indentation, brackets and quotes.";
+    throw new InputError(place, `${line} is not valid YAML: ${fault.message}. ${fix}`);
   }
   const placeOf = (path: KeyPath): Place => {
     let node: unknown = document.contents;
@@ -49,21 +52,51 @@ export function readYaml(file: TextFile): Document<unknown> {
     }
     return placeOfOffset(file, offset);
   };
+  let settings: unknown;
   try {
-    return { settings: document.toJS(), placeOf };
+    settings = document.toJS();
   } catch (error) {
     throw new InputError(
       { file: file.name },
       `an alias cannot be filled in (${(error as Error).message}). Write the value out.`,
     );
   }
+  // An alias may stand within the value that it names.
+  let values = 0;
+  const checkFilledIn = (value: unknown, depth: number): void => {
+    checkCount({ file: file.name }, ++values, FILE_LIMITS.yamlBytes, "values with its aliases filled in", "Use fewer.");
+    if (typeof value !== "object" || value === null) return;
+    checkNesting({ file: file.name }, depth);
+    for (const item of Object.values(value)) checkFilledIn(item, depth + 1);
+  };
+  checkFilledIn(settings, 1);
+  return { settings, placeOf };
 }
+
+/** The library builds a document by recursion, but its parser keeps a stack that can be watched. */
+function checkExtent(place: Place, text: string): void {
+  checkCount(place, text.length, FILE_LIMITS.yamlBytes, "characters", "Check that it is the YAML file that you meant.");
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    // The document and a scalar are on it too.
+    checkNesting(place, parser.stack.length - 2);
+    // Each key is compared with all before it.
+    for (const token of parser.stack)
+      if ("items" in token)
+        checkCount(place, token.items.length, FILE_LIMITS.yamlEntries, "entries in one list or group", "Use fewer.");
+  }
+}
+
+/** Converting a schema takes longer than checking a file against it. */
+const shapes = new WeakMap<z.ZodType, JsonSchema>();
 
 export function checkDocument<Schema extends z.ZodType>(
   raw: Document<unknown>,
   schema: Schema,
 ): Document<z.output<Schema>> {
-  const shape = z.toJSONSchema(schema, { io: "input" });
+  const shape = shapes.get(schema) ?? z.toJSONSchema(schema, { io: "input" });
+  shapes.set(schema, shape);
   const result = schema.safeParse(conform(raw.settings ?? {}, shape), { reportInput: true, error: ruleOf });
   if (result.success) return { settings: result.data, placeOf: raw.placeOf };
 

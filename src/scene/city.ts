@@ -2,12 +2,14 @@
 import { group, median, rollup } from "d3-array";
 import { type Footprint, type FootprintMap, isPart, reasonFor } from "../formats/footprints.js";
 import { InputError, quote } from "../formats/input-error.js";
+import { isLonLat } from "../formats/osm-buildings.js";
 import { areaAround, type Building, type Point2 } from "./building.js";
 import { findHosts, type Outline, uncoveredRest } from "./building-parts.js";
 import { type HeightSettings, type Span, spanOf } from "./building-span.js";
-import { type GeoPoint, localFrame } from "./geography.js";
+import { type GeoPoint, isWithinADegree, localFrame } from "./geography.js";
 import { firstTag, isUnderground } from "./heights.js";
 import { describeOutOfBand, ituMaterial, type Material, MATERIAL_NAMES, materialNamed } from "./materials.js";
+import { checkCoordinates, checkTypicalHeight, checkTypicalWidth } from "./plausible.js";
 import { regionsOf } from "./polygons.js";
 
 export interface CitySettings extends HeightSettings {
@@ -42,6 +44,7 @@ export interface City {
 
 export function buildCity(map: FootprintMap, settings: CitySettings): City {
   const origin = originOf(map, settings);
+  checkTypicalHeight(map);
   const toMetres = origin ? localFrame(origin).toMetres : (point: Point2): Point2 => point;
   const materialOf = materialReader(map, settings);
   const dropped = [...map.dropped];
@@ -50,7 +53,9 @@ export function buildCity(map: FootprintMap, settings: CitySettings): City {
     return [];
   };
   const outlines = map.footprints.flatMap((footprint): Outline[] => {
-    const regions = footprint.polygons.flatMap((rings) => regionsOf(rings.map((ring) => ring.map(toMetres))));
+    const polygons = footprint.polygons.map((rings) => rings.map((ring) => ring.map(toMetres)));
+    checkCoordinates(footprint.place, footprint.name, polygons.flat(3));
+    const regions = polygons.flatMap(regionsOf);
     if (regions.length === 0 && map.source === "geojson") {
       const problem = `the outline of ${quote(footprint.name)} encloses no area.`;
       throw new InputError(footprint.place(), `${problem} Give it three corners that are not in line, or remove it.`);
@@ -114,15 +119,32 @@ function originOf(map: FootprintMap, settings: CitySettings): GeoPoint | undefin
     const problem = `the buildings are about ${width.toPrecision(2)} wide, which cannot be ${found === "local" ? "degrees" : "metres"}.`;
     throw new InputError(first.place(), `${problem} Set scene.coordinates to ${found}.`);
   }
+  if (found === "local" && !settings.coordinates) checkTypicalWidth(map, width);
   if (found === "local") return undefined;
 
   const [west, south, east, north] =
     map.bounds ?? areaAround(map.footprints.flatMap(({ polygons }) => polygons.flat(2)));
-  if (Math.max(-south, north) > 90 || Math.max(-west, east) > 180) {
-    const problem = `the corner ${quote(first.polygons[0][0][0])} is no longitude and latitude.`;
-    throw new InputError(first.place(), `${problem} GeoJSON gives the longitude first: swap the two.`);
+  for (const { polygons, place } of map.footprints) {
+    const stray = polygons.flat(2).find((corner): boolean => !isLonLat(corner));
+    if (stray)
+      throw new InputError(
+        place(),
+        `the corner ${quote(stray)} is no longitude and latitude. GeoJSON gives the longitude first: swap the two.`,
+      );
   }
-  return settings.origin ?? { latitude: (south + north) / 2, longitude: (west + east) / 2 };
+  const centre = { latitude: (south + north) / 2, longitude: (west + east) / 2 };
+  const { origin = centre } = settings;
+  if (
+    !isWithinADegree(origin, centre) &&
+    isWithinADegree(origin, { latitude: centre.longitude, longitude: centre.latitude })
+  ) {
+    const problem = `the map lies at latitude ${centre.latitude.toFixed(4)}, longitude ${centre.longitude.toFixed(4)}, and scene.origin has them the other way round.`;
+    throw new InputError(
+      { file: map.file },
+      `${problem} Swap the origin's${map.source === "geojson" ? ", or the map's: GeoJSON gives the longitude first" : ""}.`,
+    );
+  }
+  return origin;
 }
 
 /** A `material` must be the scenario's or ITU-R P.2040's. OpenStreetMap's `building:material` counts only where it is. */

@@ -15,7 +15,9 @@ export function extrude({ rings, baseM = 0, heightM, material }: Building): Face
   );
   const levels = [triangulate(rings, heightM)];
   if (baseM > 0) levels.push(triangulate(rings, baseM).map((triangle) => triangle.toReversed()));
-  return [...walls.map((wall) => [wall]), ...levels].map((pieces) => ({ pieces, material }));
+  // A sliver has walls, but no roof to speak of.
+  const roofs = levels.filter((triangles) => triangles.length > 0);
+  return [...walls.map((wall) => [wall]), ...roofs].map((pieces) => ({ pieces, material }));
 }
 
 function triangulate(rings: readonly Ring[], z: number): Vec3[][] {

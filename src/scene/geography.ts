@@ -12,6 +12,10 @@ export interface LocalFrame {
   readonly toLonLat: (pointM: Point2) => Point2;
 }
 
+export function isWithinADegree(a: GeoPoint, b: GeoPoint): boolean {
+  return Math.abs(a.latitude - b.latitude) < 1 && Math.abs(a.longitude - b.longitude) < 1;
+}
+
 /** Metres east and north of an origin, by a transverse Mercator projection that is true to scale there. */
 export function localFrame({ latitude, longitude }: GeoPoint): LocalFrame {
   const projection = proj4(`+proj=tmerc +lat_0=${latitude} +lon_0=${longitude} +k=1 +ellps=WGS84 +units=m`);

@@ -1,6 +1,8 @@
+import { FILE_LIMITS } from "../formats/file-limits.js";
+
 /** Past any of these, a scenario is refused before work starts. docs/scenario.md lists them. */
 export const LIMITS = {
-  points: 1_000_000,
+  points: FILE_LIMITS.points,
   stations: 16,
   skins: 16,
   antennasPerStation: 256,
@@ -15,7 +17,7 @@ export const LIMITS = {
   designedColumns: 500,
   depth: 6,
   depthWithDiffraction: 4,
-  faces: 500_000,
+  faces: FILE_LIMITS.faces,
   codewordsPerSkin: 2500,
   exhaustiveCombinations: 20_000,
   /** Points times the sum over stations of antennas squared. */

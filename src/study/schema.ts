@@ -34,7 +34,9 @@ const scene = z.strictObject({
   coordinates: z
     .enum(["local", "lonlat"])
     .optional()
-    .describe("Whether a GeoJSON file is in metres or in degrees. By default the buildings' size tells."),
+    .describe(
+      "Whether a GeoJSON file is in metres or in degrees. By default the buildings' size tells. local also confirms that a very large mesh is in metres.",
+    ),
   origin: z
     .strictObject(onGlobe)
     .optional()

@@ -16,6 +16,7 @@ import { LIMITS } from "./limits.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
 import type { Position, Scenario } from "./schema.js";
 import { fixedProfile } from "./site-profiles.js";
+import { seemsInDegrees, seemsSwapped } from "./site-slips.js";
 import { aboveGround, NO_ORIGIN, pointsOf, positionFault, type Users } from "./site-users.js";
 
 export interface Skin extends Panel {
@@ -29,7 +30,12 @@ export const ON_WALL_M = 1;
 const LEAST_GAP_M = 0.01;
 
 function inMetres(document: ScenarioDocument, key: KeyPath, position: Position, surroundings: Surroundings): Vec3 {
-  if (Array.isArray(position)) return position;
+  if (Array.isArray(position)) {
+    if (!seemsInDegrees(surroundings, position)) return position;
+    return refuse(document, key, "which seems to be in degrees. Write it as { latitude, longitude, heightM }.");
+  }
+  if (seemsSwapped(surroundings, [position.longitude, position.latitude]))
+    refuse(document, key, "whose latitude and longitude seem to be swapped. Swap the two.");
   const frame = localFrame(surroundings.summary.origin ?? refuse(document, key, NO_ORIGIN));
   return aboveGround(surroundings, frame.toMetres([position.longitude, position.latitude]), position.heightM);
 }

@@ -53,7 +53,7 @@ export function materialAt(document: ScenarioDocument, key: "ground" | "material
   return typeof found === "string" ? refuse(document, ["scene", key], `but ${found}`) : found;
 }
 
-/** Undefined where a plain mesh file names no material that is known. */
+/** Undefined where a mesh names no material, or a plain mesh file names none that is known. */
 export function meshMaterial(document: ScenarioDocument, given: MeshMaterial): Material | undefined {
   const written = given.name ?? "";
   // Blender writes "mat-itu_brick.001".
@@ -65,7 +65,7 @@ export function meshMaterial(document: ScenarioDocument, given: MeshMaterial): M
   if (custom) return custom;
   if ((given.relativePermittivity ?? given.conductivity) !== undefined)
     return fromProperties(document.settings, bare, given);
-  if (!given.isRadio && !materialNamed(bare)) return undefined;
+  if (written === "" || (!given.isRadio && !materialNamed(bare))) return undefined;
   const found = lookUp(document, bare);
   if (typeof found === "string") throw new InputError(given.place, `the material is ${quote(written)}, but ${found}`);
   return {

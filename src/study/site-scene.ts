@@ -10,6 +10,7 @@ import { buildCity } from "../scene/city.js";
 import { mapSurroundings } from "../scene/map-surroundings.js";
 import { facesOfMesh } from "../scene/mesh-faces.js";
 import { meshSurroundings } from "../scene/mesh-surroundings.js";
+import { checkCoordinates, checkTypicalWalls } from "../scene/plausible.js";
 import { type Scene, sceneOf } from "../scene/scene.js";
 import type { Surroundings } from "../scene/surroundings.js";
 import { LIMITS } from "./limits.js";
@@ -37,6 +38,8 @@ export async function loadSurroundings(
   };
   if (contents.kind === "mesh") {
     checkSize(sum(contents.meshes, ({ triangles }) => triangles.length / 3));
+    for (const { place, name, vertices } of contents.meshes) checkCoordinates(() => place, name, vertices);
+    if (scene.coordinates !== "local") checkTypicalWalls(file.name, contents.meshes);
     return fromMeshes(document, file, contents.meshes);
   }
   checkSize(sum(contents.map.footprints, ({ polygons }) => polygons.flat(2).length));

@@ -1,12 +1,13 @@
 import { asText, type BinaryFile, InputError, quote } from "../formats/input-error.js";
 import { readPointList } from "../formats/point-list.js";
 import { type Vec3, vec3At } from "../numeric/vec3.js";
-import { type Area, areaAround, areasOverlap, type Point2 } from "../scene/building.js";
+import { type Area, areaAround, areasOverlap, cornersOf, type Point2 } from "../scene/building.js";
 import { localFrame } from "../scene/geography.js";
 import type { Surroundings } from "../scene/surroundings.js";
 import { spreadUsers } from "../scene/users.js";
 import { LIMITS } from "./limits.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
+import { seemScaled, seemsInDegrees, seemsSwapped } from "./site-slips.js";
 
 export interface Users {
   /** [points, 3] */
@@ -48,16 +49,27 @@ export function placeUsers(
   file: BinaryFile | undefined,
 ): Users {
   if (!file) return spreadOverArea(document, surroundings);
-  const { values, lines, inDegrees } = readPointList(asText(file));
+  const { values, lines, inDegrees, statesUnit } = readPointList(asText(file));
   const refuseRow = (row: number, why: string): never => {
     const written = vec3At(values, row).filter((value) => !Number.isNaN(value));
     throw new InputError({ file: file.name, line: lines[row] }, `the point is ${quote(written)}, ${why}`);
   };
-  if (lines.length > LIMITS.points)
-    refuse(document, ["users", "file"], `which has ${lines.length} points; the limit is ${LIMITS.points}. Split it.`);
   const { origin } = surroundings.summary;
   const frame = inDegrees ? localFrame(origin ?? refuseRow(0, `in degrees, ${NO_ORIGIN}`)) : undefined;
-  const points = pointsOf({ positionsM: values }).map(([x, y, z], row): Vec3 => {
+  const given = pointsOf({ positionsM: values });
+  if (inDegrees && seemsSwapped(surroundings, [values[0], values[1]]))
+    refuseRow(0, "whose latitude and longitude seem to be swapped. Swap the two columns.");
+  if (!inDegrees && !statesUnit) {
+    const confirm = 'If they are metres, call the first "x (m)".';
+    if (given.every((point) => seemsInDegrees(surroundings, point)))
+      refuseRow(0, `which seems to be in degrees. Call the columns longitude and latitude. ${confirm}`);
+    if (seemScaled(surroundings, given))
+      refuseRow(
+        0,
+        `and the points seem to be in centimetres or millimetres. Give each column its unit, as in "x (cm)". ${confirm}`,
+      );
+  }
+  const points = given.map(([x, y, z], row): Vec3 => {
     if (frame && Math.abs(y) > 90) refuseRow(row, "whose latitude is past 90°. Swap the two columns.");
     const place = frame?.toMetres([x, y]) ?? [x, y];
     const point: Vec3 = Number.isNaN(z)
@@ -83,6 +95,8 @@ function spreadOverArea(document: ScenarioDocument, surroundings: Surroundings):
     positionFault(surroundings, [area[0], area[1], heightM]) ??
     positionFault(surroundings, [area[2], area[3], heightM]);
   if (fault) refuse(document, ["users", "area"], fault);
+  if (cornersOf(area).every((corner) => seemsInDegrees(surroundings, corner)))
+    refuse(document, ["users", "area"], "which seems to be in degrees. Give it in local metres.");
 
   const { points, inCourtyards } = spreadUsers(area, count, surroundings.groundWithin(area), courtyards);
   if (points.length === 0) {
