@@ -2,9 +2,9 @@
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { isWithin } from "../src/design/wall-sites.js";
 import { answerOf, designSkins } from "../src/index.js";
 import { designNotes } from "../src/report/design-sections.js";
+import { isWithin } from "../src/scene/building.js";
 import { DISTRICT_MAP, folderWith, siteOf, skinchart } from "./support/project.js";
 
 const scenario = (design, more = "") => `scene: { file: map.geojson }

@@ -4,7 +4,7 @@ import { rounded } from "../formats/csv.js";
 import { pow } from "../numeric/elementary.js";
 import { degrees, radians } from "../numeric/units.js";
 import { addScaled, azimuthOf, dot, scale, type Vec3 } from "../numeric/vec3.js";
-import { type Area, areaAround, areasOverlap } from "../scene/building.js";
+import { type Area, areaAround, areasOverlap, isWithin } from "../scene/building.js";
 import { faceNormal, piecesOf } from "../scene/scene.js";
 import type { Surroundings } from "../scene/surroundings.js";
 import { isAcrossPiece, isWall, STAND_OFF_M } from "../scene/walls.js";
@@ -28,10 +28,6 @@ const MOST_COLUMNS = 4000;
 /** Each height tried is this many times the one below. */
 const HEIGHT_STEP = 1.6;
 const EDGE_MARGIN_M = 0.1;
-
-export function isWithin([x, y]: Vec3, area: Area): boolean {
-  return areasOverlap([x, y, x, y], area);
-}
 
 /** Some may lie indoors, or inside another building. No station reaches those. */
 export function wallSites({ scene, kind, groundHeightM }: Surroundings, rules: SiteRules): WallSite[] {

@@ -1,5 +1,5 @@
 // The paper's figures 3 to 5.
-import { max, min } from "d3-array";
+import { max, min, nice } from "d3-array";
 import type { Metric } from "../chart/scores.js";
 import type { SearchStudy } from "../study/results.js";
 import { CURVE_SHARES } from "../study/summaries.js";
@@ -72,6 +72,16 @@ export function cdfFigure({ details, envelope, results }: SearchStudy, metric: M
   };
 }
 
+/** The part of a curve that lies left of an edge. */
+function upTo(edge: number, curve: Curve): { share: number; cost: number }[] {
+  const points = CURVE_SHARES.map((share, step) => ({ share, cost: curve[step] }));
+  const past = points.findIndex(({ cost }) => cost > edge);
+  if (past < 1) return points;
+  const [from, to] = points.slice(past - 1);
+  const share = from.share + ((to.share - from.share) * (edge - from.cost)) / (to.cost - from.cost);
+  return [...points.slice(0, past), { share, cost: edge }];
+}
+
 export function cdfSpec(
   metric: Metric,
   named: readonly { name: string; curve: Curve }[],
@@ -79,12 +89,14 @@ export function cdfSpec(
 ): Figure["spec"] {
   const lowest = min(named, ({ curve }) => curve[0])!;
   const highest = max(named, ({ curve }) => curve.at(-2))!;
-  const domain = metric === "error" ? [0, highest] : [Math.min(-1, lowest), Math.max(highest, -0.99)];
+  const domain =
+    metric === "error" ? nice(0, highest || 1, 10) : nice(Math.min(-1, lowest), Math.max(highest, -0.99), 10);
+  const within = (cost: number): number => Math.max(domain[0], Math.min(domain[1], cost));
   const x = {
     field: "cost",
     type: "quantitative",
     title: AXIS_TITLES[metric],
-    scale: { domain, nice: true },
+    scale: { domain, nice: false },
     axis: { tickCount: 8 },
   } as const;
   const y = {
@@ -97,16 +109,16 @@ export function cdfSpec(
   const series = named.map(({ name }) => seriesOf(name));
   const curves = named.map(({ curve }, i): Layer => {
     const { colour, dash, width, symbol } = series[i];
-    const values = CURVE_SHARES.map((share, step) => ({ share, cost: curve[step] }));
+    const values = upTo(domain[1], curve);
     return symbol === "stroke"
       ? {
           data: { values },
-          mark: { type: "line", clip: true, stroke: colour, strokeDash: dash, strokeWidth: width },
+          mark: { type: "line", stroke: colour, strokeDash: dash, strokeWidth: width },
           encoding: { x, y, order: { field: "share" } },
         }
       : {
           data: { values: values.filter((_, step) => step % POINTS_PER_MARKER === (i % 2) * (POINTS_PER_MARKER / 2)) },
-          mark: { type: "point", clip: true, shape: symbol, stroke: colour, strokeWidth: width, size: 36, opacity: 1 },
+          mark: { type: "point", shape: symbol, stroke: colour, strokeWidth: width, size: 36, opacity: 1 },
           encoding: { x, y },
         };
   });
@@ -114,12 +126,12 @@ export function cdfSpec(
   if (envelope) {
     const values = CURVE_SHARES.map((share, step) => ({
       share,
-      cost: envelope.low[step],
-      upTo: envelope.high[step],
+      cost: within(envelope.low[step]),
+      upTo: within(envelope.high[step]),
     }));
     band.push({
       data: { values },
-      mark: { type: "area", orient: "horizontal", clip: true, fill: COLOURS.band },
+      mark: { type: "area", orient: "horizontal", fill: COLOURS.band },
       encoding: { x, y, x2: { field: "upTo" } },
     });
     series.push({

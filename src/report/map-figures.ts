@@ -81,7 +81,7 @@ export function sceneFigure(coverage: Coverage): Figure {
       { field: "value", type: "nominal", scale: palette, legend: { title: "Users, without skins", symbolSize: 70 } },
       0.65,
     ),
-    segmentLayer(feeds, COLOURS.skin, 1.3, [5, 3]),
+    segmentLayer(feeds, COLOURS.skin, 1.3, { dash: [5, 3] }),
     ...deviceLayers(view, site.skins),
     ...labels(view),
   ];

@@ -3,7 +3,7 @@ import { median, sort } from "d3-array";
 import type { TopLevelSpec } from "vega-lite";
 import { rounded } from "../formats/csv.js";
 import { addScaled, distance, type Vec3 } from "../numeric/vec3.js";
-import { type Area, areaAround, cornersOf, type Ring } from "../scene/building.js";
+import { type Area, areaAround, cornersOf, isWithin, type Ring } from "../scene/building.js";
 import type { Outlines, Surroundings } from "../scene/surroundings.js";
 import type { Panel } from "../skin/panel.js";
 import { pointsOf, type Users } from "../study/site-users.js";
@@ -148,17 +148,19 @@ export function buildingLayers({ outlines, area, pixelsPerM }: PlanView, encodin
     geometry: { type: "Polygon", coordinates: rings.map(closed) },
   }));
   const walls = { type: "Feature", geometry: { type: "MultiLineString", coordinates: outlines.walls.map(closed) } };
+  // A clip takes longer to draw than all the marks within it.
+  const clip = outlines.walls.some((ring) => ring.some((corner) => !isWithin(corner, area)));
   return [
     {
       data: { values: roofs },
       projection,
-      mark: { type: "geoshape", clip: true, fill: "#ececec", stroke: null },
+      mark: { type: "geoshape", clip, fill: "#ececec", stroke: null },
       encoding,
     },
     {
       data: { values: [walls] },
       projection,
-      mark: { type: "geoshape", clip: true, filled: false, stroke: "#9a9a9a", strokeWidth: 0.6, strokeJoin: "round" },
+      mark: { type: "geoshape", clip, filled: false, stroke: "#9a9a9a", strokeWidth: 0.6, strokeJoin: "round" },
       encoding: {},
     },
   ];
@@ -167,10 +169,11 @@ export function buildingLayers({ outlines, area, pixelsPerM }: PlanView, encodin
 /** Of dots that would cover each other, only the first is drawn. Points with no path are diamonds. */
 export function dotLayer(view: PlanFrame, dots: readonly Dot[], color: Encoding["color"], scale: number = 1): Layer {
   const cell = (valueM: number): number => Math.round((valueM * view.pixelsPerM) / (0.75 * SMALLEST_DOT_PIXELS));
-  const visible = new Map(dots.toReversed().map((dot) => [`${cell(dot.x)} ${cell(dot.y)}`, dot]));
+  const inside = dots.filter(({ x, y }) => isWithin([x, y], view.area));
+  const visible = new Map(inside.toReversed().map((dot) => [`${cell(dot.x)} ${cell(dot.y)}`, dot]));
   return {
     data: { values: Array.from(visible.values(), (dot) => ({ ...dot, x: rounded(dot.x, 3), y: rounded(dot.y, 3) })) },
-    mark: { type: "point", filled: true, opacity: 1, clip: true, size: (scale * view.dotPixels) ** 2 },
+    mark: { type: "point", filled: true, opacity: 1, size: (scale * view.dotPixels) ** 2 },
     encoding: { x: X, y: Y, color, shape: { condition: { test: "datum.dark", value: "diamond" }, value: "circle" } },
   };
 }
@@ -179,11 +182,11 @@ export function segmentLayer(
   segments: readonly (readonly [Vec3, Vec3])[],
   stroke: string,
   strokeWidth: number,
-  strokeDash?: number[],
+  { dash: strokeDash, clip = true }: { dash?: number[]; clip?: boolean } = {},
 ): Layer {
   return {
     data: { values: segments.map(([[x, y], [x2, y2]]) => ({ x, y, x2, y2 })) },
-    mark: { type: "rule", stroke, strokeWidth, strokeDash, clip: true },
+    mark: { type: "rule", stroke, strokeWidth, strokeDash, clip },
     encoding: { x: X, y: Y, x2: { field: "x2" }, y2: { field: "y2" } },
   };
 }
@@ -203,9 +206,9 @@ export function deviceLayers(view: PlanView, skins: readonly Panel[]): Layer[] {
   ]);
   const aims = stations.map((station) => facing(station, 16));
   return [
-    segmentLayer([...bars, ...aims], "white", 5.5),
-    segmentLayer(bars, COLOURS.skin, 3),
-    segmentLayer(aims, COLOURS.ink, 2),
+    segmentLayer([...bars, ...aims], "white", 5.5, { clip: false }),
+    segmentLayer(bars, COLOURS.skin, 3, { clip: false }),
+    segmentLayer(aims, COLOURS.ink, 2, { clip: false }),
     {
       data: { values: stations.map(({ positionM: [x, y] }) => ({ x, y })) },
       mark: {

@@ -42,3 +42,7 @@ export function cornersOf([west, south, east, north]: Area): Point2[] {
 export function areasOverlap(a: Area, b: Area): boolean {
   return a[0] <= b[2] && b[0] <= a[2] && a[1] <= b[3] && b[1] <= a[3];
 }
+
+export function isWithin([x, y]: readonly number[], area: Area): boolean {
+  return areasOverlap([x, y, x, y], area);
+}

@@ -127,11 +127,11 @@ export async function scoreSetbacks(
     askew(1, 0.02),
     askew(3, 0.1),
   ];
-    // One after another, since each holds the channels of all its skins.
+  // One after another, since each holds the channels of all its skins.
   const results: ConfigurationResult[] = [];
   for (const [name, own] of cases) results.push(await trials.scoreSkins(name, own, workshop, "screen"));
   const [none, ...scored] = results;
-const gainOf = ({ draws }: ConfigurationResult): number =>
+  const gainOf = ({ draws }: ConfigurationResult): number =>
     mean(draws, (draw, i) => none.draws[i].objective - draw.objective)!;
   return scored.map((own) => ({
     name: own.name,

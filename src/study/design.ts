@@ -1,10 +1,10 @@
 // skinchart design: where the skins go, what to print on them, and whether they are worth it.
 import { mean, sum } from "d3-array";
 import { antennaCount } from "../channel/station.js";
-import { isWithin } from "../design/wall-sites.js";
 import { weightedQuantile } from "../numeric/statistics.js";
 import { fromDb } from "../numeric/units.js";
 import { vec3At } from "../numeric/vec3.js";
+import { isWithin } from "../scene/building.js";
 import { checkDesignable } from "./design-checks.js";
 import { compareDesigns } from "./design-compare.js";
 import { type Ground, importanceOf, prepareGround } from "./design-ground.js";

@@ -1,9 +1,8 @@
 // True positions beside the chart, with one selection in both.
 import { median, range } from "d3-array";
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
-import { isWithin } from "../../design/wall-sites.js";
 import { counted, metres } from "../../report/words.js";
-import { type Area, areaAround } from "../../scene/building.js";
+import { type Area, areaAround, isWithin } from "../../scene/building.js";
 import type { Cloud } from "../../study/maps.js";
 import type { Unsettled } from "../../study/settling.js";
 import { useAnswer } from "../parts/hooks.js";
