@@ -16,7 +16,7 @@ import { settlingSteps } from "../src/study/settling.js";
 import { rebuildSite } from "../src/study/site.js";
 import { studyTasks } from "../src/study/tasks.js";
 import { edited } from "../src/studio/project/edit.js";
-import { portablePath } from "../src/studio/project/project.js";
+import { portablePaths } from "../src/studio/project/project.js";
 import { skinPose, stationPlace } from "../src/studio/project/snap.js";
 import { DISTRICT_MAP, siteOf, SMALL_SCENARIO } from "./support/project.js";
 
@@ -159,11 +159,8 @@ test("an edit keeps comments and spelling, and goes through aliases and empty ke
   ).toBe("Radio:\n  tx_power_dbm: 10 # mine\nusers: {count: 5}\nskins: [&a {rows: 4}, {rows: 8}]\n");
 });
 
-test("a download's paths stay within its folder", () => {
-  expect(["a/b.ply", "./a/../../m/s.xml", "/home/m.osm", "C:\\maps\\m.osm"].map(portablePath)).toEqual([
-    "a/b.ply",
-    "up/m/s.xml",
-    "home/m.osm",
-    "maps/m.osm",
-  ]);
+test("a download's paths stay within its folder, and keep their places among each other", () => {
+  const moved = (...paths) => paths.map(portablePaths(paths));
+  expect(moved("a/b.ply", "/home/m.osm", "C:\\maps\\m.osm")).toEqual(["a/b.ply", "home/m.osm", "maps/m.osm"]);
+  expect(moved("s.xml", "./a/../../m/b.ply", "../../c.ply")).toEqual(["in/in/s.xml", "in/m/b.ply", "c.ply"]);
 });

@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { strFromU8, zipSync } from "fflate";
+import { strFromU8, strToU8, zipSync } from "fflate";
 import sirv from "sirv";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
@@ -105,6 +105,9 @@ describeInBrowser(() => {
     expect(strFromU8((await download("Report")) as Buffer)).toContain(
       (await page.locator(".headline").textContent()).replaceAll("\u00a0", " "),
     );
+    await tab("Plan");
+    await button("Skin 1").press("PageUp");
+    expect(parse(await text()).skins.map(({ profile }) => profile)).toEqual(results.configurations[2].profiles);
     expect(Object.keys(await download("Workshop files"))).toContain("skins/skin-2-mounting.html");
   });
 
@@ -184,11 +187,66 @@ describeInBrowser(() => {
     expect(scoresOf(strFromU8(folder["results.json"]))).toEqual(
       inTerminal({ "survey.mat": HALL }, "chart", "survey.mat", "--anchors", "0.3"),
     );
+    await fill("Seed", "2");
+    await page.getByText("Before your edits").waitFor();
     await page.reload();
     await tab("Chart channels");
     await page.getByText(/Half the samples are located within/).waitFor();
     await button("From a cold start").click();
     await page.getByText(/St-SNE on .* step 750/).waitFor();
+  });
+
+  test("a zip keeps its folders, a mesh's files come back in the download, and a second tab loses nothing", async () => {
+    const { page, context, figures, button, text, open, download } = await visit(served.url);
+    const exported = folderWith({ "s.yaml": SMALL_SCENARIO, "map.geojson": DISTRICT_MAP });
+    skinchart(exported, "export", "s.yaml", "--out", "e");
+    const meshes = readdirSync(join(exported, "e/meshes")).map((name) => [
+      `meshes/${name}`,
+      readFileSync(join(exported, "e/meshes", name)),
+    ]);
+    const own = {
+      ...Object.fromEntries(meshes),
+      "plan/city.xml": strToU8(readFileSync(join(exported, "e/scene.xml"), "utf8").replaceAll("meshes/", "../meshes/")),
+      "plan/mesh.yaml": strToU8(SCENARIO.replace("../maps/map.geojson", "city.xml")),
+    };
+    await open({ "mine.zip": zipSync(own) });
+    await page.getByText("mesh.yaml").waitFor();
+    const [none, specular] = inTerminal(await download("Scenario"), "run", "scenario.yaml").configurations.map(rounded);
+    expect(await figures("Full result")).toEqual([specular, none]);
+
+    const other = await context.newPage();
+    await other.goto(served.url);
+    await other.getByRole("button", { name: "Station 1", exact: true }).press("q");
+    await other.locator('.result[aria-busy="false"]').waitFor();
+    await button("Station 1").press("e");
+    await figures();
+    await button("Undo").click();
+    expect(parse(await text()).stations[0].azimuthDeg).toBe(95);
+  });
+
+  test("work stored in version 1 opens", async () => {
+    const { page, figures, button, text } = await visit(served.url);
+    const before = await figures("Full result");
+    const texts = [`${SCENARIO}# now`, `${SCENARIO}seed: 2`];
+    await page.evaluate(
+      async ([[now, earlier], map]) => {
+        const projectOf = (own) => ({
+          name: "s.yaml",
+          text: own,
+          files: new Map([["../maps/map.geojson", new Blob([map])]]),
+          filesId: "1",
+        });
+        const finished = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+        const database = (await finished(indexedDB.open("skinchart-studio"))) as IDBDatabase;
+        const record = { project: projectOf(now), past: [projectOf(earlier)], future: [] };
+        await finished(database.transaction("work", "readwrite").objectStore("work").put(record, "1/work"));
+      },
+      [texts, DISTRICT_MAP],
+    );
+    await page.reload();
+    expect([await figures("Full result"), await text()]).toEqual([before, texts[0]]);
+    await button("Undo").click();
+    expect(await text()).toBe(texts[1]);
   });
 
   test("a job can be cancelled, and the studio goes on", async () => {
@@ -216,6 +274,11 @@ describeInBrowser(() => {
     for (const [files, cause] of [
       [{ "cut.geojson": DISTRICT_MAP.slice(0, 300) }, /cut\.geojson:\d+: /],
       [{ "a.yaml": SMALL_SCENARIO.replace("map.geojson", "other.osm") }, /a\.yaml:1: .*other\.osm.*does not have it/],
+      [{ "a.yaml": SCENARIO }, /map\.geojson.*does not have it/],
+      [
+        { "a.yaml": `${SCENARIO}world: { scene: { file: later/map.geojson } }`, "map.geojson": DISTRICT_MAP },
+        /name is also that of/,
+      ],
       [{ "a.yaml": "scene: [" }, /not valid YAML/],
       [{ "a.zip": zipSync({ "a.yaml": new Uint8Array(99) }).slice(0, 40) }, /a\.zip: it cannot be unpacked/],
       [{ "photo.jpg": "x" }, /photo\.jpg: .*kind of file/],

@@ -13,6 +13,7 @@ import { filesIn, openFile } from "./load.js";
 export interface ServedProject {
   /** A digest of the scenario and its files. */
   readonly id: string;
+  readonly startedMs: number;
   readonly name: string;
   readonly text: string;
   readonly paths: readonly string[];
@@ -44,7 +45,13 @@ async function scenarioContents(path: string): Promise<Map<string, string | Uint
   const hash = createHash("sha256").update(scenario.text);
   const paths = [...files.keys()].sort();
   for (const name of paths) hash.update(files.get(name)!);
-  const project: ServedProject = { id: hash.digest("hex"), name: basename(path), text: scenario.text, paths };
+  const project: ServedProject = {
+    id: hash.digest("hex"),
+    startedMs: Date.now(),
+    name: basename(path),
+    text: scenario.text,
+    paths,
+  };
   return new Map<string, string | Uint8Array>([
     ["/project.json", JSON.stringify(project)],
     ...paths.map((name, i) => [`/files/${i}`, files.get(name)!] as const),

@@ -33,7 +33,7 @@ export function checkFeasible(site: Site, importedPaths: boolean = false): void 
     refuse(
       site.document,
       ["vary"],
-      "but a study is of one scenario. Run the sweep with skinchart run, or each of variantsOf(scenario).",
+      "but a study is of one scenario. Remove it, or run the sweep with skinchart run, or each of variantsOf(scenario).",
     );
   if (importedPaths) checkNothingToTrace(site.document);
   const { document, stations } = site;

@@ -5,7 +5,7 @@ import type { Starter } from "./starter.js";
 
 /** The scenario that `skinchart init` writes. Both paths are relative to it. */
 export function starterYaml(
-  { summary, area, station, reachedShare, skins }: Starter,
+  { summary, up, area, station, reachedShare, skins }: Starter,
   mapPath: string,
   schemaPath?: string,
 ): string {
@@ -32,7 +32,7 @@ export function starterYaml(
 formatVersion: 1
 
 scene:
-  file: ${JSON.stringify(mapPath)}${origin}${guessed}
+  file: ${JSON.stringify(mapPath)}${up ? `\n  up: ${up}` : ""}${origin}${guessed}
 
 radio: { frequencyGHz: 30, bandwidthMHz: 10, txPowerDbm: 23 }
 

@@ -29,11 +29,14 @@ export interface StarterOptions extends WorkOptions {
   readonly sizeM?: number;
   /** In local metres, in place of the two above. */
   readonly area?: Area;
+  /** As the scenario's `scene.up`. */
+  readonly up?: "y" | "z";
 }
 
 /** A first layout for a map. */
 export interface Starter {
   readonly summary: SceneSummary;
+  readonly up?: "y" | "z";
   readonly area: Area;
   readonly station: { readonly positionM: Vec3; readonly azimuthRad: number };
   /** Of the sampled street points, the share that has a path to the station. */
@@ -61,7 +64,10 @@ export async function openMap(
   readFile: FileReader,
   options: StarterOptions = {},
 ): Promise<{ surroundings: Surroundings; area: Area }> {
-  const document = { settings: DEFAULTS, placeOf: () => ({ file: map.name }) };
+  const document = {
+    settings: { ...DEFAULTS, scene: { ...DEFAULTS.scene, up: options.up } },
+    placeOf: () => ({ file: map.name }),
+  };
   const surroundings = await loadSurroundings(document, map, readFile);
   return { surroundings, area: options.area ?? blockOf(surroundings, options, refuserOf(map, options)) };
 }
@@ -80,7 +86,10 @@ export async function chooseStarter(
   const refuse = refuserOf(map, options);
   const { surroundings, area } = await openMap(map, readFile, options);
   const sample = spreadUsers(area, SAMPLED_POINTS, surroundings.groundWithin(area), false).points;
-  if (sample.length === 0) refuse(`the block [${area.join(", ")}] has no street.`);
+  if (sample.length === 0)
+    refuse(
+      `the block [${area.join(", ")}] has no street.${surroundings.kind === "mesh" ? " Does the right axis of the mesh point up?" : ""}`,
+    );
   const points = sample.map((point) => aboveGround(surroundings, point, DEFAULTS.users.heightM));
   const facades = facadesWithin(surroundings, area);
   const isFree = ({ positionM }: Spot): boolean => !surroundings.enclosureOf(positionM);
@@ -108,7 +117,7 @@ export async function chooseStarter(
         workshop,
       );
       const station = { positionM: best.station.positionM, azimuthRad: azimuthOf(best.station.frame.normal) };
-      return { summary: surroundings.summary, area, station, reachedShare: best.reachedShare, skins };
+      return { summary: surroundings.summary, up: options.up, area, station, reachedShare: best.reachedShare, skins };
     }),
   );
 }

@@ -1,10 +1,8 @@
 import type { ReactNode } from "react";
 import { z } from "zod";
 import { scenarioSchema } from "../../study/schema.js";
-import { edited } from "../project/edit.js";
-import { withFiles } from "../project/project.js";
-import { change, setProject } from "../state/history.js";
-import { getState, useStudio } from "../state/store.js";
+import { change } from "../state/history.js";
+import { useStudio } from "../state/store.js";
 import { type Form, FormContext } from "./schema-form.js";
 import { propertiesOf, type Shape } from "./shapes.js";
 
@@ -15,12 +13,9 @@ const onChange: Form["onChange"] = (key, value) => change([[key, value]]);
 
 const onFile: Form["onFile"] = (key, file) =>
   // A copy, because the browser will not read a file that has changed since it was chosen.
-  void file.arrayBuffer().then((bytes) => {
-    const { project } = getState();
-    setProject(
-      withFiles(edited(project, [[key, file.name]]), new Map(project.files).set(file.name, new Blob([bytes]))),
-    );
-  });
+  void file
+    .arrayBuffer()
+    .then((bytes) => change([[key, file.name]], undefined, new Map([[file.name, new Blob([bytes])]])));
 
 /** The fields within it edit the scenario. */
 export function ScenarioForm({ children }: { children: ReactNode }): ReactNode {

@@ -101,9 +101,7 @@ export function Field({ shape, path }: FieldProps): ReactNode {
         aria-label={`${label} ${part}`}
         title={part}
         text={textOf(value[i])}
-        onCommit={(text) =>
-          text.trim() === "" ? onChange(path, undefined) : onChange([...path, i], valueOf(text, {}))
-        }
+        onCommit={(text) => text.trim() !== "" && onChange([...path, i], valueOf(text, {}))}
       />
     ))
   ) : (

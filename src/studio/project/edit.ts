@@ -1,18 +1,16 @@
 // Edits go into the scenario's own text, so its comments and its order stay.
-import { type Document, isAlias, isCollection, isMap, isScalar, parseDocument } from "yaml";
+import { type Document, isCollection, isMap, isScalar, parseDocument, visit } from "yaml";
 import { type KeyPath, plain } from "../../formats/yaml-document.js";
 import type { Project } from "./project.js";
 
 /** Undefined removes the key, which brings its default back. */
 export type Change = readonly [key: KeyPath, value: unknown];
 
-/** The path as the text spells it. On the way, it makes room where a parent is an alias, empty or a single value. */
+/** The path as the text spells it. On the way, it makes room where a parent is empty or a single value. */
 function openPath(document: Document, path: KeyPath): unknown[] {
   const spelt: unknown[] = [];
   for (const key of path) {
-    const found = document.getIn(spelt, true);
-    const parent = isAlias(found) ? document.createNode(found.toJS(document), { flow: true }) : found;
-    if (parent !== found) document.setIn(spelt, parent);
+    const parent = document.getIn(spelt, true);
     if (!isCollection(parent))
       document.setIn(spelt, document.createNode(typeof key === "number" ? [] : {}, { flow: spelt.length > 0 }));
     const pair = isMap(parent) ? parent.items.find((own) => plain(String(own.key)) === plain(String(key))) : undefined;
@@ -23,6 +21,8 @@ function openPath(document: Document, path: KeyPath): unknown[] {
 
 export function edited(project: Project, changes: readonly Change[]): Project {
   const document: Document = parseDocument(project.text.replaceAll(/\r\n?/g, "\n"), { merge: true });
+  // Or an edit of an anchored value would change its aliases too.
+  visit(document, { Alias: (_, alias) => document.createNode(alias.toJS(document), { flow: true }) });
   for (const [key, value] of changes) {
     const path = openPath(document, key);
     if (value === undefined) {

@@ -11,13 +11,17 @@ export interface Problem {
 /** An error that crossed from a worker has lost its class, but not its fields. */
 export function problemOf(error: unknown): Problem {
   const { message, problem } = error as Partial<InputError>;
-  if (/^Workerpool Worker/.test(message ?? ""))
+  if (message?.startsWith("Workerpool Worker"))
     return {
       message:
-        "A worker stopped: it could not be loaded, or it ran out of memory. Your work is kept. Try again, perhaps with fewer points.",
+        "A worker stopped: it ran out of memory, or its script could not be loaded. Your work is kept. Check that the studio is still served, or take fewer points.",
     };
   const [, key, detail] = /^([\w.[\]]+) (is .*)/s.exec(problem ?? "") ?? [];
-  return { message: message ?? String(error), key, detail: detail && `It ${detail}` };
+  return {
+    message: message || "A file could not be read. If it has changed, open it again.",
+    key,
+    detail: detail && `It ${detail}`,
+  };
 }
 
 export function concerns({ key }: Problem, prefix: string): boolean {

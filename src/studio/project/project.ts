@@ -1,5 +1,5 @@
 // A scenario with the files that it names.
-import { baseName } from "../../formats/byte-source.js";
+import { max } from "d3-array";
 import type { FileReader } from "../../study/site.js";
 
 export type FileSet = ReadonlyMap<string, Blob>;
@@ -22,28 +22,30 @@ export function isSame(a: Project, b: Project): boolean {
   return a.text === b.text && a.filesId === b.filesId;
 }
 
-/** Dropped files have lost their folders, so a name that only one of them has stands for any path. */
-function findFile(files: FileSet, path: string): Blob | undefined {
-  const namesakes = [...files].filter(([name]) => baseName(name) === baseName(path));
-  return files.get(path) ?? files.get(portablePath(path)) ?? (namesakes.length === 1 ? namesakes[0][1] : undefined);
-}
-
 /** `used` gathers the files that are read. */
 export function readerOf(files: FileSet, used?: Map<string, Blob>): FileReader {
   return async (path) => {
-    const blob = findFile(files, path);
-    if (!blob) throw new Error("the studio does not have it: open it together with the file that names it");
+    const blob = files.get(path);
+    if (!blob) throw new Error(NOT_AT_HAND);
     used?.set(path, blob);
     return { name: path, bytes: new Uint8Array(await blob.arrayBuffer()) };
   };
 }
 
-/** A path that stays within a download's folder. Files that lay together still do. */
-export function portablePath(path: string): string {
+export const NOT_AT_HAND = "the studio does not have it: open it together with the file that names it";
+
+/** A path's folders and name. Only the first may be "..", and a root or drive is dropped. */
+export function partsOf(path: string): string[] {
   const parts: string[] = [];
   for (const part of path.replace(/^\w:/, "").split(/[/\\]/)) {
     if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
     else if (part !== "." && part !== "") parts.push(part);
   }
-  return parts.map((part) => (part === ".." ? "up" : part)).join("/");
+  return parts;
+}
+
+/** Takes these paths into a download's folder, deep enough that each still leads to the others as it did. */
+export function portablePaths(paths: Iterable<string>): (path: string) => string {
+  const depth = max(paths, (path) => partsOf(path).lastIndexOf("..") + 1) ?? 0;
+  return (path) => partsOf("in/".repeat(depth) + partsOf(path).join("/")).join("/");
 }

@@ -1,6 +1,7 @@
 // Placing, moving and turning stations and skins.
 import { rounded } from "../../formats/csv.js";
 import { addScaled, type Vec3 } from "../../numeric/vec3.js";
+import type { Change } from "../project/edit.js";
 import { type Pose, skinPose, stationPlace } from "../project/snap.js";
 import { change } from "./history.js";
 import { type Device, getState, setState, type State } from "./store.js";
@@ -31,6 +32,17 @@ export function devicesOf({ settings, layout }: Pick<State, "settings" | "layout
   );
 }
 
+/** While the text is no scenario, the devices on show may not be its own. */
+function changeDevices(changes: readonly Change[], gesture?: unknown): void {
+  if (getState().isScenario) change(changes, gesture);
+  else setState({ failure: "Mend the scenario's error first, or undo." });
+}
+
+/** The changes that leave every skin's profile to be searched. */
+export function freedProfiles(): Change[] {
+  return getState().settings!.skins.map((_, skin) => [["skins", skin, "profile"], undefined]);
+}
+
 /** Where it would land. */
 export function poseAt(device: Pick<PosedDevice, "kind" | "azimuthDeg">, point: Vec3): Pose | undefined {
   const backdrop = getState().backdrop!;
@@ -43,11 +55,11 @@ export function moveDevice(device: PosedDevice, point: Vec3, gesture?: unknown):
   const key = [device.kind, device.index];
   if (!pose) return;
   const facing = device.kind === "skins" ? [[[...key, "azimuthDeg"], pose.azimuthDeg] as const] : [];
-  change([[[...key, "position"], pose.positionM], ...facing], gesture);
+  changeDevices([[[...key, "position"], pose.positionM], ...facing], gesture);
 }
 
 export function turnDevice({ kind, index }: Device, azimuthDeg: number, gesture?: unknown): void {
-  change([[[kind, index, "azimuthDeg"], rounded(((azimuthDeg + 540) % 360) - 180, 0)]], gesture);
+  changeDevices([[[kind, index, "azimuthDeg"], rounded(((azimuthDeg + 540) % 360) - 180, 0)]], gesture);
 }
 
 /** Near the selected point, or else the middle of the users. */
@@ -59,14 +71,16 @@ export function addDevice(kind: Device["kind"]): void {
   const pose = poseAt({ kind, azimuthDeg: 0 }, [x, y, z - settings!.users.heightM + NEW_HEIGHTS_M[kind]]);
   if (!pose)
     return setState({ failure: "No wall near the users faces a street. Give the skin's position under Text." });
-  change([[[kind, index], { position: pose.positionM, ...(kind === "skins" && { azimuthDeg: pose.azimuthDeg }) }]]);
+  changeDevices([
+    [[kind, index], { position: pose.positionM, ...(kind === "skins" && { azimuthDeg: pose.azimuthDeg }) }],
+  ]);
   setState({ device: { kind, index } });
 }
 
 export function removeDevice({ kind, index }: Device): void {
   if (kind === "stations" && getState().settings!.stations.length === 1) return;
   setState({ device: undefined });
-  change([[[kind, index], undefined]]);
+  changeDevices([[[kind, index], undefined]]);
 }
 
 export const KEY_STEPS: Readonly<Partial<Record<string, Vec3>>> = {
@@ -83,9 +97,11 @@ export function steerDevice(device: PosedDevice, { key, shiftKey }: { key: strin
   const step = KEY_STEPS[key];
   const turnDeg = { q: 5, e: -5 }[key.toLowerCase()];
   const factor = shiftKey ? 5 : 1;
-  if (step) moveDevice(device, addScaled(device.positionM, factor, step));
+  const moved = step && addScaled(device.positionM, factor, step);
+  if (step?.[2]) changeDevices([[[device.kind, device.index, "position"], moved!.map((value) => rounded(value, 3))]]);
+  else if (moved) moveDevice(device, moved);
   else if (turnDeg && device.kind === "stations") turnDevice(device, device.azimuthDeg + factor * turnDeg);
-  else if (key === "Delete" || key === "Backspace") removeDevice(device);
+  else if (key === "Delete") removeDevice(device);
   else return false;
   return true;
 }

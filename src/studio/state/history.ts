@@ -1,7 +1,7 @@
 // Every change to the scenario, with undo and redo.
 import { type Change, edited } from "../project/edit.js";
-import { isSame, type Project } from "../project/project.js";
-import { getState, setState } from "./store.js";
+import { type FileSet, isSame, type Project, withFiles } from "../project/project.js";
+import { getState, setState, shownProject } from "./store.js";
 
 const MOST_STEPS = 200;
 
@@ -16,10 +16,16 @@ export function setProject(next: Project, gesture?: unknown): void {
   setState({ project: next, past: continues ? past : [...past, project].slice(-MOST_STEPS), future: [] });
 }
 
-export function change(changes: readonly Change[], gesture?: unknown): void {
-  const { project, typed } = getState();
-  if (typed === undefined) setState({ failure: "The scenario's text is not valid YAML. Mend it under Text, or undo." });
-  else setProject(edited(project, changes), gesture);
+/** An edit of the skins starts from the skins as they are shown, so the others keep a study's codewords. */
+export function change(changes: readonly Change[], gesture?: unknown, files?: FileSet): void {
+  const state = getState();
+  if (state.typed === undefined)
+    return setState({ failure: "The scenario's text is not valid YAML. Mend it under Text, or undo." });
+  const next = edited(
+    changes.some(([[section]]) => section === "skins") ? shownProject(state) : state.project,
+    changes,
+  );
+  setProject(files ? withFiles(next, new Map([...next.files, ...files])) : next, gesture);
 }
 
 /** Opening is a step like any other, so the earlier work is one undo away. */

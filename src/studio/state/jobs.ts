@@ -1,9 +1,12 @@
 // What a user starts, waits for, and may cancel.
 import { stemOf } from "../../formats/byte-source.js";
 import { edited } from "../project/edit.js";
+import { EXAMPLES } from "../project/examples.js";
 import { problemOf } from "../project/problem.js";
 import { isSame } from "../project/project.js";
+import type { OpenedMap } from "../workers/intake.js";
 import type { ChannelJob } from "../workers/job-tasks.js";
+import { freedProfiles } from "./devices.js";
 import { openProject, setProject } from "./history.js";
 import { type InputOf, type JobName, type OutputOf, runJob } from "./run-job.js";
 import { getState, setState, shownProject } from "./store.js";
@@ -36,27 +39,27 @@ async function perform<Name extends JobName>(
 
 export async function openFiles(given: readonly File[]): Promise<void> {
   if (given.length === 0) return;
-  const found = await perform("Reading the files", "intake", { given, atHand: getState().project.files });
+  const { project } = getState();
+  const current = project.filesId === EXAMPLES[0].project.filesId ? undefined : project;
+  const found = await perform("Reading the files", "intake", { given, current });
   if (!found) return;
   if ("project" in found) openProject(found.project);
   else if ("map" in found) setState({ screen: "block", map: found.map });
   else {
-    const labels = (pattern: RegExp): string | undefined =>
-      found.channels.size > 1
-        ? [...found.channels.keys()].find((name) => pattern.test(name) && /\.(csv|npy)$/i.test(name))
-        : undefined;
     setState({ screen: "channels", chart: undefined });
-    await setChannels({
-      files: found.channels,
-      reading: { positions: labels(/pos/i), times: labels(/time/i) },
-      charting: {},
-    });
+    await setChannels({ files: found.channels, reading: {}, charting: {} });
   }
 }
 
+export async function turnMap(up: OpenedMap["up"]): Promise<void> {
+  const { name, files } = getState().map!;
+  const map = await perform("Reading the mesh", "map", { name, files, up });
+  if (map && getState().screen === "block") setState({ map });
+}
+
 export async function startOnBlock(): Promise<void> {
-  const { name, files, block } = getState().map!;
-  const project = await perform("Placing a station", "starter", { name, files, block });
+  const { name, files, block, up } = getState().map!;
+  const project = await perform("Placing a station", "starter", { name, files, block, up });
   if (project) openProject(project);
 }
 
@@ -67,9 +70,8 @@ export async function runStudy(): Promise<void> {
 
 /** Skins with a fixed profile stay in place, unless it starts `afresh`. */
 export async function runDesign(afresh: boolean): Promise<void> {
-  const { project, settings } = getState();
-  const freed = settings!.skins.map((_, skin) => [["skins", skin, "profile"], undefined] as const);
-  const outcome = await perform("The design", "design", afresh ? edited(project, freed) : project);
+  const { project } = getState();
+  const outcome = await perform("The design", "design", afresh ? edited(project, freedProfiles()) : project);
   if (!outcome) return;
   setState({ outcome, device: undefined });
   if (isSame(getState().project, project)) setProject(outcome.winner);
@@ -104,10 +106,12 @@ export function save(blob: Blob, name: string): void {
 export async function download(what: "scenario" | "workshop"): Promise<void> {
   const state = getState();
   const project = what === "scenario" ? state.project : shownProject(state);
-  if (what === "scenario" && state.problem) return save(new Blob([project.text]), project.name);
   try {
     save((await runJob(what, project, new AbortController().signal))!, `${stemOf(project.name)}-${what}.zip`);
   } catch (error) {
-    setState({ failure: problemOf(error).message });
+    if (what === "scenario") save(new Blob([project.text]), project.name);
+    setState({
+      failure: `${what === "scenario" ? "Only the scenario's text is saved. " : ""}${problemOf(error).message}`,
+    });
   }
 }

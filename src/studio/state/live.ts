@@ -36,10 +36,10 @@ function checkText(project: Project): boolean {
   try {
     const document = readYaml(project);
     typed = document.settings ?? {};
-    setState({ typed, settings: checkDocument(document, scenarioSchema).settings });
+    setState({ typed, isScenario: true, settings: checkDocument(document, scenarioSchema).settings });
     return true;
   } catch (error) {
-    setState({ typed, problem: problemOf(error), progress: undefined });
+    setState({ typed, isScenario: false, problem: problemOf(error), progress: undefined });
     return false;
   }
 }

@@ -1,6 +1,8 @@
 // The user's work in the browser's storage. A key starts with the version of its format.
 import { sum } from "d3-array";
-import { createStore, getMany, set } from "idb-keyval";
+import { createStore, getMany, set, update } from "idb-keyval";
+import type { ServedProject } from "../../node/studio-server.js";
+import { isSame, type Project } from "../project/project.js";
 import { fetchProject, servedListing } from "../project/served.js";
 import { openProject } from "./history.js";
 import { getState, setState, type State, useStudio } from "./store.js";
@@ -12,7 +14,7 @@ const RECORDS = {
   "1/outcome": ["outcome"],
   "1/channels": ["channels", "chart"],
 } as const satisfies Record<string, readonly (keyof State)[]>;
-const SERVED_ID = "1/served";
+const SERVED = "1/served";
 
 /** Larger files stay where they are on the disk, and must be opened again. */
 const MOST_CHANNEL_BYTES = 200e6;
@@ -25,28 +27,49 @@ function warn(error: unknown): void {
   });
 }
 
+/** The scenario that this tab last read or wrote. Any other in the store is another tab's work. */
+let lastStored: Project | undefined;
+
 function keepChanges(): void {
   useStudio.subscribe((state, before) => {
     const isLarge = sum(state.channels?.files.values() ?? [], ({ size }) => size) > MOST_CHANNEL_BYTES;
     const stored = isLarge ? { ...state, channels: undefined } : state;
     for (const [record, keys] of Object.entries(RECORDS)) {
-      if (keys.some((key) => state[key] !== before[key]))
-        set(record, Object.fromEntries(keys.map((key) => [key, stored[key]])), store).catch(warn);
+      if (keys.every((key) => state[key] === before[key])) continue;
+      const replace = (earlier: Partial<State> = {}): Partial<State> => {
+        if (record === "1/work") keepOthersWork(earlier.project, state.project);
+        return Object.fromEntries(keys.map((key) => [key, stored[key]]));
+      };
+      update(record, replace, store).catch(warn);
     }
   });
 }
 
-/** Brings back the last visit's work. A served scenario opens on top of it if it is new, or has changed on the disk. */
+/** It becomes a step that undo leads to. */
+function keepOthersWork(found: Project | undefined, own: Project): void {
+  const isOthers = found && !(lastStored && isSame(found, lastStored));
+  lastStored = own;
+  if (isOthers) setState(({ past }) => ({ past: [...past, found] }));
+}
+
+/**
+ * Brings back the last visit's work. A served scenario opens on top of it if it is new or has changed on the disk, or if
+ * the studio was started anew while other work was open.
+ */
 export async function restoreWork(): Promise<void> {
-  const [listing, [servedId, ...records]] = await Promise.all([
+  const [listing, [lastServed, ...records]] = await Promise.all([
     servedListing(),
-    getMany<unknown>([SERVED_ID, ...Object.keys(RECORDS)], store).catch((error: unknown) => (warn(error), [])),
+    getMany<unknown>([SERVED, ...Object.keys(RECORDS)], store).catch((error: unknown) => (warn(error), [])),
   ]);
   setState(Object.assign({}, ...records) as Partial<State>);
+  lastStored = getState().project;
   keepChanges();
-  if (!listing || listing.id === servedId) return;
-  const { failure } = getState();
-  openProject(await fetchProject(listing));
-  setState({ failure, ...(records[0] === undefined && { past: [] }) });
-  await set(SERVED_ID, listing.id, store).catch(warn);
+  if (!listing) return;
+  const { id, startedMs } = (lastServed ?? {}) as Partial<ServedProject>;
+  if (listing.id !== id || (listing.startedMs !== startedMs && listing.name !== lastStored.name)) {
+    const { failure } = getState();
+    openProject(await fetchProject(listing));
+    setState({ failure, ...(records[0] === undefined && { past: [] }) });
+  }
+  await set(SERVED, { id: listing.id, startedMs: listing.startedMs }, store).catch(warn);
 }

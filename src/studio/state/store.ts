@@ -46,6 +46,7 @@ export interface State {
   readonly future: readonly Project[];
   /** The text's values as they are typed; undefined while it is not YAML. */
   readonly typed?: unknown;
+  readonly isScenario?: boolean;
   /** Of the last text that was a scenario. */
   readonly settings?: Scenario;
   readonly problem?: Problem;

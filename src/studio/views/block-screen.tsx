@@ -1,10 +1,11 @@
 // Picking the block to plan, on a whole map.
 import type { ReactNode } from "react";
 import type { Area, Point2 } from "../../scene/building.js";
+import { SECTION_SHAPES } from "../forms/scenario-form.js";
 import { type Form, Fields, FormContext } from "../forms/schema-form.js";
 import type { Shape } from "../forms/shapes.js";
 import { followPointer } from "../parts/hooks.js";
-import { startOnBlock } from "../state/jobs.js";
+import { startOnBlock, turnMap } from "../state/jobs.js";
 import { setState, useStudio } from "../state/store.js";
 import type { OpenedMap } from "../workers/intake.js";
 import { PlanCanvas } from "./plan-canvas.js";
@@ -41,6 +42,11 @@ export function BlockScreen({ map }: { map: OpenedMap }): ReactNode {
             <h2>Pick a block</h2>
             <p className="headline">{map.name}</p>
             <p className="note">{map.notes.join(" ")}</p>
+            {map.kind === "mesh" && (
+              <FormContext value={{ values: map, onChange: (_, up) => void turnMap(up as OpenedMap["up"]) }}>
+                <Fields shape={SECTION_SHAPES.scene} path={[]} only={["up"]} />
+              </FormContext>
+            )}
           </section>
           <section>
             <p className="note">

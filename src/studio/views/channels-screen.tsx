@@ -93,6 +93,8 @@ function Options({ channels }: { channels: ChannelJob }): ReactNode {
 export function ChannelsScreen(): ReactNode {
   const channels = useStudio((state) => state.channels);
   const chart = useStudio((state) => state.chart);
+  const isOutdated =
+    JSON.stringify(chart?.options) !== JSON.stringify({ reading: channels?.reading, charting: channels?.charting });
   const [name = "channels"] = channels?.files.keys() ?? [];
   return (
     <>
@@ -132,7 +134,10 @@ export function ChannelsScreen(): ReactNode {
         <aside className="panel right" aria-label="Results">
           <div className="panel-body">
             <section aria-label="Answer">
-              <h2>The chart's answer</h2>
+              <header>
+                <h2>The chart's answer</h2>
+                {isOutdated && <span className="badge preview">Before your edits</span>}
+              </header>
               <FindingsBody findings={chart} name={name}>
                 <DownloadButton onClick={() => save(chart.locator, "locator.npz")}>Locator</DownloadButton>
               </FindingsBody>

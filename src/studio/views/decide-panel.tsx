@@ -6,7 +6,8 @@ import { SECTION_SHAPES } from "../forms/scenario-form.js";
 import { Fields } from "../forms/schema-form.js";
 import { IconButton } from "../parts/icons.js";
 import { isSame } from "../project/project.js";
-import { setProject } from "../state/history.js";
+import { freedProfiles } from "../state/devices.js";
+import { change, setProject } from "../state/history.js";
 import { runDesign, runStudy } from "../state/jobs.js";
 import { setState, useStudio } from "../state/store.js";
 import type { Outcome } from "../workers/job-tasks.js";
@@ -62,6 +63,13 @@ function Deciding(): ReactNode {
             : "No skin is left to search, so it scores the scenario as it is"}
           , and writes the report.
         </p>
+        {fixed > 0 && (
+          <div className="buttons">
+            <button disabled={isBlocked} onClick={() => change(freedProfiles())}>
+              Let it choose every codeword
+            </button>
+          </div>
+        )}
       </section>
       <section>
         <header>

@@ -49,6 +49,8 @@ function Marker({
     apply: (pose: Pose, gesture: unknown) => void,
   ): void => {
     let pose: Pose | undefined;
+    // A field commits its typing when it is left, which must come before its form closes.
+    (document.activeElement as HTMLElement).blur();
     select();
     followPointer(start, {
       onMove: (event) => {
@@ -77,7 +79,10 @@ function Marker({
         aria-pressed={isSelected}
         aria-describedby="device-keys"
         onFocus={select}
-        onKeyDown={(event) => steerDevice(device, event) && event.preventDefault()}
+        onKeyDown={(event) => {
+          if (event.key === "Delete") event.currentTarget.closest<HTMLElement>(".canvas")!.focus();
+          if (steerDevice(device, event)) event.preventDefault();
+        }}
         onPointerDown={(start) =>
           drag(
             start,

@@ -1,5 +1,6 @@
 import { type ReactNode, useCallback } from "react";
 import { ScenarioForm } from "../forms/scenario-form.js";
+import { Guard } from "../parts/guard.js";
 import { useAnswer } from "../parts/hooks.js";
 import { Tabs } from "../parts/tabs.js";
 import type { Problem } from "../project/problem.js";
@@ -49,8 +50,9 @@ function Status(): ReactNode {
 
 function ProblemBanner({ problem: { message, key } }: { problem: Problem }): ReactNode {
   const canUndo = useStudio(({ past }) => past.length > 0);
-  const panel =
-    !key || /is not a known key/.test(message) ? "text" : /^(stations|skins)\[/.test(key) ? "devices" : "settings";
+  const hasForms = useStudio(({ settings }) => settings !== undefined);
+  const inForm = hasForms && key !== undefined && !key.startsWith("vary") && !/is not a known key/.test(message);
+  const panel = !inForm ? "text" : /^(stations|skins)\[/.test(key) ? "devices" : "settings";
   return (
     <div className="banner" role="alert">
       <p>{message}</p>
@@ -82,9 +84,11 @@ export function PlanScreen(): ReactNode {
         </div>
         {problem && <ProblemBanner problem={problem} />}
         <div className={problem ? "viewport stale" : "viewport"} role="tabpanel">
-          {backdrop && isMap && <MapView backdrop={backdrop} probe={probe} />}
-          {result && view === "chart" && <ChartView cloud={result.maps.cloud} subject={project} />}
-          {result && backdrop && view === "compare" && <CompareView result={result} backdrop={backdrop} />}
+          <Guard key={view}>
+            {backdrop && isMap && <MapView backdrop={backdrop} probe={probe} />}
+            {result && view === "chart" && <ChartView cloud={result.maps.cloud} subject={project} />}
+            {result && backdrop && view === "compare" && <CompareView result={result} backdrop={backdrop} />}
+          </Guard>
         </div>
       </main>
       <DecidePanel probe={probe} />

@@ -1,5 +1,6 @@
 import { type DragEvent, type ReactNode, useEffect, useState } from "react";
 import { FileButton } from "../parts/file-button.js";
+import { Guard } from "../parts/guard.js";
 import { IconButton } from "../parts/icons.js";
 import { Tabs } from "../parts/tabs.js";
 import { EXAMPLES } from "../project/examples.js";
@@ -80,9 +81,11 @@ export function Studio(): ReactNode {
         </FileButton>
         {screen === "plan" && <ScenarioTools />}
       </header>
-      {screen === "plan" && <PlanScreen />}
-      {screen === "block" && <BlockScreen map={map!} />}
-      {screen === "channels" && <ChannelsScreen />}
+      <Guard key={screen}>
+        {screen === "plan" && <PlanScreen />}
+        {screen === "block" && <BlockScreen map={map!} />}
+        {screen === "channels" && <ChannelsScreen />}
+      </Guard>
       <JobBar />
       {failure && (
         <div className="failure" role="alert">

@@ -4,8 +4,9 @@ import { InputError } from "../../formats/input-error.js";
 import type { Files } from "../../report/folders.js";
 import { namedFiles } from "../../study/file-keys.js";
 import { parseScenario } from "../../study/scenario.js";
+import { buildSite } from "../../study/site.js";
 import { edited } from "../project/edit.js";
-import { portablePath, type Project } from "../project/project.js";
+import { portablePaths, type Project, readerOf } from "../project/project.js";
 
 const MOST_UNPACKED_BYTES = 1e9;
 
@@ -17,15 +18,24 @@ export function zipOf(files: Files): Blob {
   return new Blob([zipSync(Object.fromEntries(entries)) as Uint8Array<ArrayBuffer>], { type: "application/zip" });
 }
 
-/** The scenario as scenario.yaml and its files, all under `folder`. */
-export async function scenarioFiles(project: Project, folder: string): Promise<Files> {
-  const moves = namedFiles(parseScenario(project).settings).flatMap(({ key, path }) =>
-    portablePath(path) === path ? [] : [[key, portablePath(path)] as const],
+/** The scenario as scenario.yaml and the files that it reads, all under `folder`; and where each of those went. */
+export async function scenarioFiles(
+  project: Project,
+  folder: string,
+): Promise<{ files: Files; placeOf: (path: string) => string }> {
+  const [document, used] = [parseScenario(project), new Map<string, Blob>()];
+  await buildSite(document, readerOf(project.files, used));
+  const portable = portablePaths(used.keys());
+  const moves = namedFiles(document.settings).flatMap(({ key, path }) =>
+    portable(path) === path ? [] : [[key, portable(path)] as const],
   );
+  const placeOf = (path: string): string => folder + portable(path);
   const files: Files = new Map();
-  for (const [path, blob] of project.files)
-    files.set(folder + portablePath(path), new Uint8Array(await blob.arrayBuffer()));
-  return files.set(`${folder}scenario.yaml`, moves.length > 0 ? edited(project, moves).text : project.text);
+  for (const [path, blob] of used) files.set(placeOf(path), new Uint8Array(await blob.arrayBuffer()));
+  return {
+    files: files.set(`${folder}scenario.yaml`, moves.length > 0 ? edited(project, moves).text : project.text),
+    placeOf,
+  };
 }
 
 export async function unzipped(file: File): Promise<[string, Blob][]> {

@@ -26,10 +26,10 @@ import { type Study, winnerOf } from "../../study/results.js";
 import { runStudy } from "../../study/run.js";
 import { thinned, type Unsettled } from "../../study/settling.js";
 import { edited } from "../project/edit.js";
-import { type FileSet, portablePath, type Project, withFiles } from "../project/project.js";
+import { type FileSet, type Project, withFiles } from "../project/project.js";
 import { scenarioFiles, zipOf } from "./archives.js";
 import drawWorker from "./draw-worker.js?worker&url";
-import { intakeOf, starterOf } from "./intake.js";
+import { intakeOf, mapOf, starterOf } from "./intake.js";
 import { pathStore } from "./path-store.js";
 import { siteOf, THREADS } from "./sites.js";
 
@@ -57,6 +57,8 @@ export interface ChannelJob {
 }
 
 export interface ChartOutcome extends Findings {
+  /** What it was made with. */
+  readonly options: Omit<ChannelJob, "files">;
   readonly cloud: Cloud;
   readonly locator: Blob;
   /** Undefined without anchors. */
@@ -84,15 +86,14 @@ function downloadsOf(files: Files): Pick<Findings, "report" | "folder"> {
   return { report: blobOf(files, "report.html", "text/html"), folder: zipOf(files) };
 }
 
-async function outcomeOf(study: Study, source: Project, files: Files): Promise<Omit<Outcome, "kind" | "winner">> {
-  const input = await scenarioFiles(source, INPUT_FOLDER);
+function outcomeOf(study: Study, source: Project, files: Files): Omit<Outcome, "kind" | "winner"> {
   const { results } = study;
   return {
     source,
     maps: studyMaps(study),
     answer: answerOf(results),
     table: summaryTable(results),
-    ...downloadsOf(new Map([...files, ...input])),
+    ...downloadsOf(files),
   };
 }
 
@@ -111,6 +112,7 @@ function datasetOf({ files, reading }: ChannelJob): Promise<OpenedDataset> {
 
 export const jobTasks = {
   intake: intakeOf,
+  map: mapOf,
   starter: starterOf,
 
   /** It runs unasked, so it leaves a core to the previews. */
@@ -124,16 +126,21 @@ export const jobTasks = {
       site.skins[skin].fixed ? [] : [[["skins", skin, "profile"], slope] as const],
     );
     const winner = chosen.length > 0 ? edited(source, chosen) : source;
-    return { kind: "study", winner, ...(await outcomeOf(study, source, await studyFolder(study, drawer(onProgress)))) };
+    const files = [
+      ...(await studyFolder(study, drawer(onProgress))),
+      ...(await scenarioFiles(source, INPUT_FOLDER)).files,
+    ];
+    return { kind: "study", winner, ...outcomeOf(study, source, new Map(files)) };
   },
 
   async design(source: Project, onProgress: Tell): Promise<Outcome> {
     const study = await designSkins(await siteOf(source), { threads: THREADS, cache: pathStore, onProgress });
-    const files = await designFolder(study, drawer(onProgress), (path) => INPUT_FOLDER + portablePath(path));
+    const input = await scenarioFiles(source, INPUT_FOLDER);
+    const files = await designFolder(study, drawer(onProgress), input.placeOf);
     const { skins } = study.results.scenario;
     const phaseMaps = namedFiles({ skins }).map(({ path }) => [path, blobOf(files, path)] as const);
     const text = edited(source, [[["skins"], undefined], ...skins.map((skin, i) => [["skins", i], skin] as const)]);
-    const outcome = await outcomeOf(study, source, files);
+    const outcome = outcomeOf(study, source, new Map([...files, ...input.files]));
     return {
       ...outcome,
       kind: "design",
@@ -142,7 +149,7 @@ export const jobTasks = {
     };
   },
 
-  scenario: async (project: Project): Promise<Blob> => zipOf(await scenarioFiles(project, "")),
+  scenario: async (project: Project): Promise<Blob> => zipOf((await scenarioFiles(project, "")).files),
 
   async workshop(project: Project, onProgress: Tell): Promise<Blob> {
     const site = await siteOf(project);
@@ -157,6 +164,7 @@ export const jobTasks = {
     const { results, truthM, estimates, locator } = study;
     const { features, dimensions, anchors } = locator.atlas;
     return {
+      options: { reading: job.reading, charting: job.charting },
       answer: chartAnswerOf(results),
       table: chartTable(results),
       ...downloadsOf(files),
