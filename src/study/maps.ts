@@ -53,8 +53,13 @@ export interface Maps {
 /** More dots than this would only cover each other. */
 export const MOST_CLOUD_POINTS = 6000;
 
-export function cloudOf(truthM: Float64Array, chartM: Float64Array, dimensions: number): Cloud {
-  const shown = spreadOut(indicesUpTo(truthM.length / 3), MOST_CLOUD_POINTS);
+export function cloudOf(
+  truthM: Float64Array,
+  chartM: Float64Array,
+  dimensions: number,
+  points: Int32Array = indicesUpTo(truthM.length / 3),
+): Cloud {
+  const shown = spreadOut(points, MOST_CLOUD_POINTS);
   return { truthM: pickRows(truthM, 3, shown, 2), chartM: pickRows(chartM, dimensions, shown, 2) };
 }
 

@@ -93,7 +93,7 @@ export function ChartView({ cloud: result, subject }: { cloud: Cloud; subject?: 
             ? problemOf(error).message
             : selected
               ? `${counted(errorsM.length, "point")} selected${usualM === undefined ? "" : `, with a median error of ${metres(usualM)} m`}.`
-              : "Drag a box in one panel to find its points in the other."}
+              : hasTruth && "Drag a box in one panel to find its points in the other."}
         </p>
         {subject && (
           <div className="buttons" role="group" aria-label="Watch St-SNE settle">

@@ -1,8 +1,6 @@
 // The long jobs. Each gets a worker of its own, which cancelling ends.
 import { anchorsAt } from "../../chart/anchors.js";
-import type { OpenedDataset } from "../../dataset/channels.js";
-import { openDataset } from "../../dataset/open.js";
-import type { DataOptions } from "../../dataset/options.js";
+import { indicesUpTo } from "../../numeric/arrays.js";
 import { type Answer, answerOf } from "../../report/answer.js";
 import { chartAnswerOf, chartTable } from "../../report/chart-answer.js";
 import { designNotes } from "../../report/design-sections.js";
@@ -26,8 +24,9 @@ import { type Study, winnerOf } from "../../study/results.js";
 import { runStudy } from "../../study/run.js";
 import { thinned, type Unsettled } from "../../study/settling.js";
 import { edited } from "../project/edit.js";
-import { type FileSet, type Project, withFiles } from "../project/project.js";
+import { type Project, withFiles } from "../project/project.js";
 import { scenarioFiles, zipOf } from "./archives.js";
+import { type ChannelFiles, datasetOf } from "./channel-files.js";
 import drawWorker from "./draw-worker.js?worker&url";
 import { intakeOf, mapOf, starterOf } from "./intake.js";
 import { pathStore } from "./path-store.js";
@@ -50,9 +49,7 @@ export interface Outcome extends Findings {
   readonly maps: Maps;
 }
 
-export interface ChannelJob {
-  readonly files: FileSet;
-  readonly reading: DataOptions;
+export interface ChannelJob extends ChannelFiles {
   readonly charting: ChartOptions;
 }
 
@@ -66,8 +63,6 @@ export interface ChartOutcome extends Findings {
 }
 
 type Tell = (progress: Progress) => void;
-
-declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
 /** Where a study's folder keeps the scenario that it came from. */
 const INPUT_FOLDER = "input/";
@@ -95,19 +90,6 @@ function outcomeOf(study: Study, source: Project, files: Files): Omit<Outcome, "
     table: summaryTable(results),
     ...downloadsOf(files),
   };
-}
-
-function datasetOf({ files, reading }: ChannelJob): Promise<OpenedDataset> {
-  const sources = Array.from(files, ([name, blob]) => ({
-    name,
-    size: blob.size,
-    read: (offset: number, length: number) =>
-      new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob.slice(offset, offset + length))),
-  }));
-  // A file that an option names is no part of the channels.
-  const named = [reading.positions, reading.times, reading.spec, ...(reading.calibration ?? [])];
-  const data = sources.filter(({ name }) => !named.some((own) => own === name));
-  return openDataset(data, reading, (name) => sources.find((source) => source.name === name));
 }
 
 export const jobTasks = {
@@ -163,13 +145,18 @@ export const jobTasks = {
     const files = await chartFolder(study, drawer(onProgress));
     const { results, truthM, estimates, locator } = study;
     const { features, dimensions, anchors } = locator.atlas;
+    // An anchor that was never held out lies just where it was told to, which would flatter the chart.
+    const [{ positionsM, scores }] = estimates;
+    const placed = indicesUpTo(features.points).filter(
+      (point) => Number.isNaN(truthM[3 * point]) || !Number.isNaN(scores.error[point]),
+    );
     return {
       options: { reading: job.reading, charting: job.charting },
       answer: chartAnswerOf(results),
       table: chartTable(results),
       ...downloadsOf(files),
       locator: blobOf(files, "locator.npz"),
-      cloud: cloudOf(truthM, estimates[0].positionsM, dimensions),
+      cloud: cloudOf(truthM, positionsM, dimensions, placed),
       unsettled:
         anchors.length > 0 ? thinned({ features, anchors: anchorsAt(truthM, anchors, dimensions), truthM }) : undefined,
     };
