@@ -3,6 +3,7 @@ import type * as Fs from "node:fs";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { swapFiles } from "../src/node/file-swap.js";
 import { checkOutputFolder, writeOutputs } from "../src/node/output-folder.js";
 import { folderWith } from "./support/project.js";
 
@@ -85,6 +86,14 @@ test("a full disk at any step leaves a whole result at once, and says what to do
   }
   // The last step only tidies up.
   expect(outcomes).toEqual([...Array(outcomes.length - 1).fill(OLD), NEW]);
+});
+
+test("of two writers at once, the later one wins whole", () => {
+  const folder = withOld();
+  const text = () => (write(folder, NEW), "{}");
+  const swap = { old: Object.keys(OLD), files: new Map([["results.json", "lost"]]), seal: { name: "seal", text } };
+  expect(() => swapFiles(folder, "run", swap)).toThrow("another skinchart run started on this folder");
+  expect(contentsOf(folder)).toEqual(NEW);
 });
 
 test.each([

@@ -95,6 +95,10 @@ export function swapFiles(folder: string, owner: string, { old, files, seal }: S
     stage(SEAL, seal.text());
     for (const { from, to } of movesOf(folder, staging, journal)) renameSync(from, to);
     renameSync(join(staging, SEAL), join(folder, seal.name));
+  } catch (error) {
+    if (existsSync(staging)) throw error;
+    const problem = `another skinchart ${owner} started on this folder while this one wrote to it.`;
+    throw new InputError({ file: folder }, `${problem} Give each its own --out.`);
   } finally {
     settle(folder, staging);
   }
