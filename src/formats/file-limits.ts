@@ -46,7 +46,11 @@ export function checkNesting(place: Place, depth: number): void {
 
 export const SMALLER_AREA = "Export a smaller area.";
 
-export function checkMeshSize(place: Place, faces: number, vertices: number): void {
+export function checkFaces(place: Place, faces: number): void {
   checkCount(place, faces, FILE_LIMITS.faces, "faces", SMALLER_AREA);
+}
+
+export function checkMeshSize(place: Place, faces: number, vertices: number): void {
+  checkFaces(place, faces);
   checkCount(place, vertices, FILE_LIMITS.vertices, "vertices", SMALLER_AREA);
 }

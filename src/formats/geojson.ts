@@ -1,5 +1,5 @@
 import type { JSONPath } from "jsonc-parser";
-import { checkMeshSize } from "./file-limits.js";
+import { checkFaces } from "./file-limits.js";
 import { type Footprint, type FootprintMap, hasTag, isPart } from "./footprints.js";
 import { InputError, quote, type TextFile } from "./input-error.js";
 import { type JsonObject, objectOf, parseJson, placeInJson } from "./json.js";
@@ -36,7 +36,7 @@ export function readGeoJson(file: TextFile, root: unknown = parseJson(file)): Fo
       const polygons = polygonsOf(file, geometry, [...path, "geometry"]);
       // Each corner becomes a wall.
       corners += polygons.flat(2).length;
-      checkMeshSize({ file: file.name }, corners, corners);
+      checkFaces({ file: file.name }, corners);
       footprints.push({ name, place: () => placeInJson(file, path), polygons, tags });
     }
   });

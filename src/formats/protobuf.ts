@@ -70,15 +70,25 @@ function unzigzag(value: number): number {
   return value % 2 === 0 ? value / 2 : -(value + 1) / 2;
 }
 
+function guarded<Result>(read: () => Result): Result {
+  try {
+    return read();
+  } catch {
+    throw new ProtobufError("a field is garbled");
+  }
+}
+
+/** The key and the length that a field of bytes starts with, and how many bytes these two take. */
+export function readFieldHead(bytes: Uint8Array): { key: number; length: number; headBytes: number } {
+  const reader = new PbfReader(bytes);
+  return guarded(() => ({ key: reader.readVarint(), length: reader.readVarint(), headBytes: reader.pos }));
+}
+
 function readAll(bytes: Uint8Array, readOne: (reader: PbfReader) => void): void {
   const reader = new PbfReader(bytes);
   while (reader.pos < bytes.length) {
     const start = reader.pos;
-    try {
-      readOne(reader);
-    } catch {
-      throw new ProtobufError("a field is garbled");
-    }
+    guarded(() => readOne(reader));
     if (!(reader.pos > start && reader.pos <= bytes.length)) throw new ProtobufError("a field overruns its message");
   }
 }

@@ -1,10 +1,9 @@
 // TensorFlow's record files, each record a tf.train.Example.
-import { PbfReader } from "pbf";
 import { type ByteSource, CUT_OFF, DAMAGED, partOf } from "./byte-source.js";
 import { crc32c } from "./checksums.js";
 import { InputError } from "./input-error.js";
 import { decodeNumbers, type Floats, type NumberType } from "./number-types.js";
-import { Message, ProtobufError } from "./protobuf.js";
+import { Message, ProtobufError, readFieldHead } from "./protobuf.js";
 import { product } from "./variable.js";
 
 const [HEADER_BYTES, FOOTER_BYTES] = [12, 4];
@@ -100,10 +99,9 @@ function byName(entries: readonly Message[]): Map<string, Message> {
 function shortEntries(body: ByteSource): Message[] {
   const end = body.size - FOOTER_BYTES;
   const fieldAt = (at: number): { start: number; length: number } => {
-    const reader = new PbfReader(body.read(at, Math.min(6, body.size - at)));
-    const length = reader.readVarint() === 0x0a ? reader.readVarint() : NaN;
-    if (!(at + reader.pos + length <= end)) throw new ProtobufError("a field overruns its message");
-    return { start: at + reader.pos, length };
+    const { key, length, headBytes } = readFieldHead(body.read(at, Math.min(6, body.size - at)));
+    if (key !== 0x0a || !(at + headBytes + length <= end)) throw new ProtobufError("a field overruns its message");
+    return { start: at + headBytes, length };
   };
   const entries: Message[] = [];
   for (let at = fieldAt(0).start; at < end;) {

@@ -17,7 +17,6 @@ export const LIMITS = {
   designedColumns: 500,
   depth: 6,
   depthWithDiffraction: 4,
-  faces: FILE_LIMITS.faces,
   codewordsPerSkin: 2500,
   exhaustiveCombinations: 20_000,
   /** Points times the sum over stations of antennas squared. */

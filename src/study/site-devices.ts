@@ -35,7 +35,11 @@ function inMetres(document: ScenarioDocument, key: KeyPath, position: Position, 
     return refuse(document, key, "which seems to be in degrees. Write it as { latitude, longitude, heightM }.");
   }
   if (seemsSwapped(surroundings, [position.longitude, position.latitude]))
-    refuse(document, key, "whose latitude and longitude seem to be swapped. Swap the two.");
+    refuse(
+      document,
+      key,
+      "whose latitude and longitude seem to be swapped. Swap the two, here or in the map, whichever is wrong.",
+    );
   const frame = localFrame(surroundings.summary.origin ?? refuse(document, key, NO_ORIGIN));
   return aboveGround(surroundings, frame.toMetres([position.longitude, position.latitude]), position.heightM);
 }

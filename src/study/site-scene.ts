@@ -1,8 +1,8 @@
 import { range, sum } from "d3-array";
+import { checkFaces } from "../formats/file-limits.js";
 import { type BinaryFile, InputError, quote } from "../formats/input-error.js";
 import type { Mesh } from "../formats/mesh.js";
 import { readSceneFile } from "../formats/scene-file.js";
-import type { KeyPath } from "../formats/yaml-document.js";
 import { asin } from "../numeric/elementary.js";
 import { addScaled, directionOf, type Vec3 } from "../numeric/vec3.js";
 import { prepareTracer, STRAIGHT_LINES, tracePaths, type Tracer } from "../propagation/tracer.js";
@@ -14,7 +14,7 @@ import { checkCoordinates, checkTypicalWalls } from "../scene/plausible.js";
 import { type Scene, sceneOf } from "../scene/scene.js";
 import type { Surroundings } from "../scene/surroundings.js";
 import { LIMITS } from "./limits.js";
-import { refuse, type ScenarioDocument } from "./scenario.js";
+import type { ScenarioDocument } from "./scenario.js";
 import { carrierHz } from "./schema.js";
 import { customMaterials, materialAt, meshMaterial } from "./site-materials.js";
 import type { FileReader } from "./site.js";
@@ -23,7 +23,6 @@ export async function loadSurroundings(
   document: ScenarioDocument,
   file: BinaryFile,
   readFile: FileReader,
-  key: KeyPath = ["scene", "file"],
 ): Promise<Surroundings> {
   const { scene } = document.settings;
   const folder = scene.file.replace(/[^/\\]*$/, "");
@@ -32,10 +31,7 @@ export async function loadSurroundings(
     (path) => readFile(/^([/\\]|\w:)/.test(path) ? path : folder + path),
     scene.up,
   );
-  const checkSize = (faces: number): void => {
-    if (faces > LIMITS.faces)
-      refuse(document, key, `which has ${faces} faces; the limit is ${LIMITS.faces}. Export a smaller area.`);
-  };
+  const checkSize = (faces: number): void => checkFaces({ file: file.name }, faces);
   if (contents.kind === "mesh") {
     checkSize(sum(contents.meshes, ({ triangles }) => triangles.length / 3));
     for (const { place, name, vertices } of contents.meshes) checkCoordinates(() => place, name, vertices);

@@ -58,7 +58,10 @@ export function placeUsers(
   const frame = inDegrees ? localFrame(origin ?? refuseRow(0, `in degrees, ${NO_ORIGIN}`)) : undefined;
   const given = pointsOf({ positionsM: values });
   if (inDegrees && seemsSwapped(surroundings, [values[0], values[1]]))
-    refuseRow(0, "whose latitude and longitude seem to be swapped. Swap the two columns.");
+    refuseRow(
+      0,
+      "whose latitude and longitude seem to be swapped. Swap the two, here or in the map, whichever is wrong.",
+    );
   if (!inDegrees && !statesUnit) {
     const confirm = 'If they are metres, call the first "x (m)".';
     if (given.every((point) => seemsInDegrees(surroundings, point)))

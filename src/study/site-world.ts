@@ -28,12 +28,7 @@ export async function loadLaterScene(site: Site, file: BinaryFile, readFile: Fil
   const { settings } = document;
   // A map in degrees would otherwise start its metres at its own centre, which moves with every new building.
   const scene = { ...settings.scene, ...settings.world!.scene, origin: before.summary.origin };
-  const surroundings = await loadSurroundings(
-    { ...document, settings: { ...settings, scene } },
-    file,
-    readFile,
-    LATER_SCENE_KEY,
-  );
+  const surroundings = await loadSurroundings({ ...document, settings: { ...settings, scene } }, file, readFile);
   if ((surroundings.summary.origin && !scene.origin) || !areasOverlap(surroundings.extent, before.extent))
     refuse(document, LATER_SCENE_KEY, "which does not lie where scene.file does. Give both in the same coordinates.");
 
