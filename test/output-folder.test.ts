@@ -1,6 +1,15 @@
 // Cuts the writing of a folder short at every one of its steps.
 import type * as Fs from "node:fs";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { swapFiles } from "../src/node/file-swap.js";
@@ -104,6 +113,16 @@ test.each([
   rmSync(join(folder, "results.json"));
   make(join(folder, "results.json"));
   expect(() => write(folder, NEW)).toThrow("results.json: this file was not written by skinchart run");
+});
+
+test.each(["gone.csv", "results.json"])("%s is kept once it has been edited, until it is moved", (name) => {
+  const folder = withOld();
+  writeFileSync(join(folder, name), "mine");
+  expect(() => write(folder, NEW)).toThrow(`${name}: this file has changed since skinchart run wrote it`);
+  expect(contentsOf(folder)).toEqual({ ...OLD, [name]: "mine" });
+  rmSync(join(folder, name));
+  write(folder, NEW);
+  expect(contentsOf(folder)).toEqual(NEW);
 });
 
 test("a name that another command has taken over is that command's", () => {

@@ -1,4 +1,4 @@
-// Writes a command's files all at once, and never over a file that it did not write.
+// Writes a command's files all at once, and never over a file that it did not write or that was edited since.
 import {
   accessSync,
   constants,
@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { crc32 } from "../formats/checksums.js";
 import { InputError } from "../formats/input-error.js";
 import { swapFiles, undoSwaps } from "./file-swap.js";
 import { writingTo } from "./whole-file.js";
@@ -24,14 +25,21 @@ export interface OutputKind {
 }
 
 const RECORD_NAME = ".skinchart.json";
-const recordSchema = z.object({ formatVersion: z.literal(1), files: z.record(z.string(), z.array(z.string())) });
+const recordSchema = z.object({
+  formatVersion: z.literal(1),
+  /** Those that each command has written here. */
+  files: z.record(z.string(), z.array(z.string())),
+  /** Each file's CRC-32 when it was written. Release 0.1 kept none. */
+  checksums: z.record(z.string(), z.number()).default({}),
+});
 
-/** The files that each command has written here. */
-function readRecord(folder: string): Record<string, string[]> {
+type FolderRecord = z.output<typeof recordSchema>;
+
+function readRecord(folder: string): FolderRecord {
   const path = join(folder, RECORD_NAME);
-  if (!existsSync(path)) return {};
+  if (!existsSync(path)) return { formatVersion: 1, files: {}, checksums: {} };
   try {
-    return recordSchema.parse(JSON.parse(readFileSync(path, "utf8"))).files;
+    return recordSchema.parse(JSON.parse(readFileSync(path, "utf8")));
   } catch {
     throw new InputError(
       { file: path },
@@ -43,13 +51,19 @@ function readRecord(folder: string): Record<string, string[]> {
 /** The command's earlier files that are still there, in the order of their writing. */
 function earlierFiles(folder: string, { command, names, numbered }: OutputKind): string[] {
   const statsOf = (name: string): Stats | undefined => lstatSync(join(folder, name), { throwIfNoEntry: false });
-  const own = (readRecord(folder)[command] ?? []).filter(
+  const { files, checksums } = readRecord(folder);
+  const own = (files[command] ?? []).filter(
     (name) => (names.includes(name) || numbered?.test(name)) && statsOf(name)?.isFile(),
   );
+  const refuse = (name: string, problem: string): never => {
+    throw new InputError({ file: join(folder, name) }, `${problem} Move it, or choose another folder.`);
+  };
   const foreign = names.find((name) => statsOf(name) && !own.includes(name));
-  if (!foreign) return own;
-  const problem = `this file was not written by skinchart ${command}, which would overwrite it.`;
-  throw new InputError({ file: join(folder, foreign) }, `${problem} Move it, or choose another folder.`);
+  if (foreign) refuse(foreign, `this file was not written by skinchart ${command}, which would overwrite it.`);
+  const edited = own.find((name) => name in checksums && checksums[name] !== crc32(readFileSync(join(folder, name))));
+  if (edited)
+    refuse(edited, `this file has changed since skinchart ${command} wrote it, and the change would be lost.`);
+  return own;
 }
 
 /**
@@ -80,13 +94,14 @@ export function checkNoInputReplaced(folder: string, { command, names }: OutputK
 export function writeOutputs(folder: string, kind: OutputKind, files: ReadonlyMap<string, string | Uint8Array>): void {
   const old = checkOutputFolder(folder, kind);
   const text = (): string => {
+    const record = readRecord(folder);
     // A name passes to this command if another's file of that name was removed.
-    const others = Object.entries(readRecord(folder)).map(([command, names]) => [
-      command,
-      names.filter((name) => !files.has(name)),
-    ]);
-    const record = { ...Object.fromEntries(others), [kind.command]: [...files.keys()] };
-    return JSON.stringify({ formatVersion: 1, files: record });
+    for (const [command, names] of Object.entries(record.files))
+      record.files[command] = names.filter((name) => !files.has(name));
+    record.files[kind.command] = [...files.keys()];
+    for (const [name, content] of files)
+      record.checksums[name] = crc32(typeof content === "string" ? Buffer.from(content) : content);
+    return JSON.stringify(record);
   };
   writingTo(folder, () => swapFiles(folder, kind.command, { old, files, seal: { name: RECORD_NAME, text } }));
 }
