@@ -93,6 +93,8 @@ def solver_settings(links, rays, seed=42):
 def trace_links(folder, rays, batch):
     """Everything that paths.npz holds, for a folder that `skinchart export` wrote."""
     links = json.loads((Path(folder) / "links.json").read_text())
+    if links["formatVersion"] != FORMAT_VERSION:
+        raise SystemExit(f"links.json is of version {links['formatVersion']}. Use the bridge of the skinchart that wrote it.")
     scene = open_scene(Path(folder) / "scene.xml", links["frequencyHz"])
     ends = {name: np.array(links[name], float).reshape(-1, 3) for name in ("users", "stations", "skins")}
     wanted = [(f"station{i}_users", at, ends["users"]) for i, at in enumerate(ends["stations"])]

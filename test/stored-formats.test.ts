@@ -102,10 +102,16 @@ describe("a newer version is refused", () => {
     await expect(open(path)).rejects.toThrow("newer skinchart");
   });
 
+  test("in a scenario, whatever keys it has", () => {
+    const path = join(copy(), "scenario.yaml");
+    writeFileSync(path, `${text(path).replace("formatVersion: 1", "formatVersion: 2")}\nfoliage: true\n`);
+    return expect(loadSite(path)).rejects.toThrow("newer skinchart");
+  });
+
   test("in paths and a locator", async () => {
     const arrays = { formatVersion: { data: Uint32Array.of(2), shape: [1] } };
     const path = join(folderWith({ "new.npz": writeNpz({ ...arrays, manifest: arrays.formatVersion }) }), "new.npz");
-    await expect(loadPaths(site, path)).rejects.toThrow(/version (has|is) 2/i);
+    await expect(loadPaths(site, path)).rejects.toThrow("Upgrade skinchart");
     await expect(loadLocator(path)).rejects.toThrow("Upgrade skinchart");
   });
 

@@ -4,7 +4,7 @@ import { group } from "d3-array";
 import { rounded } from "./csv.js";
 
 /** A rectangle by its centre. */
-export interface Patch {
+interface Patch {
   readonly xMm: number;
   readonly yMm: number;
   readonly widthMm: number;

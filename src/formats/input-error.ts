@@ -16,7 +16,7 @@ export class InputError extends Error {
   }
 }
 
-export function describePlace({ file, line }: Place): string {
+function describePlace({ file, line }: Place): string {
   return line === undefined ? file : `${file}:${line}`;
 }
 

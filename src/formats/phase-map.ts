@@ -45,7 +45,7 @@ export function readPhaseMap(file: TextFile): PhaseGrid {
   const remarks = lines.filter(isRemark).join(" ");
   const [, version, statedColumns, statedRows] = STAMP.exec(remarks) ?? [];
   if (Number(version) > FORMAT_VERSION)
-    refuse(`this phase map is of version ${version}, from a newer skinchart. Update skinchart.`);
+    refuse(`this phase map is of version ${version}, from a newer skinchart. Upgrade skinchart.`);
 
   const grid = gridOf(readTable({ ...file, text: lines.map((line) => (isRemark(line) ? "" : line)).join("\n") }));
   const [columns, rows] = [grid.length, grid[0].length];

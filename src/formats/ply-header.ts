@@ -21,7 +21,7 @@ const TYPES = new Map(NAMED_TYPES.flatMap(([names, type]) => names.map((name) =>
 const FORMATS = ["ascii", "binary_little_endian", "binary_big_endian"] as const;
 const NEWLINE = 10;
 
-export interface PlyProperty {
+interface PlyProperty {
   readonly name: string;
   readonly type: PlyType;
   /** Only a list has one. */

@@ -100,9 +100,12 @@ export function checkDocument<Schema extends z.ZodType>(
   const result = schema.safeParse(conform(raw.settings ?? {}, shape), { reportInput: true, error: ruleOf });
   if (result.success) return { settings: result.data, placeOf: raw.placeOf };
 
-  // A misspelt key also shows as a missing one, and is the better message.
+  // A newer version explains unknown keys. A misspelt key also shows as a missing one, and is the better message.
   const issues = result.error.issues.flatMap(innermost);
-  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+  const issue =
+    issues.find(({ path }) => path[0] === "formatVersion") ??
+    issues.find(({ code }) => code === "unrecognized_keys") ??
+    issues[0];
   const own = shapeAt(shape, issue.path);
   if (issue.code === "unrecognized_keys") {
     const path = [...issue.path, issue.keys[0]];

@@ -112,6 +112,12 @@ export function writePaths(site: Site, paths: SitePaths): Uint8Array {
 /** Refuses a file that was traced for other positions or settings than the site's. */
 export function readPaths(site: Site, file: BinaryFile): SitePaths {
   const npz = readNpz(file);
+  const [version] = npz.read("formatVersion", [1]);
+  if (version > PATHS_VERSION)
+    throw new InputError(
+      { file: file.name },
+      `its format version is ${version}, but this skinchart reads ${PATHS_VERSION}. Upgrade skinchart.`,
+    );
   for (const [name, { data, shape }] of Object.entries(headerOf(site))) {
     const found = npz.read(name, shape.length > 1 ? [-1, 3] : [1]);
     const at = found.findIndex((value, i) => !(Math.abs(value - data[i]) <= SAME_PLACE_M));
