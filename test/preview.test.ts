@@ -156,7 +156,7 @@ test("an edit keeps comments and spelling, and goes through aliases and empty ke
       [["walks", "count"], undefined],
       [["world", "route", "count"], undefined],
     ),
-  ).toBe("Radio:\n  tx_power_dbm: 10 # mine\nusers: {count: 5}\nskins: [&a {rows: 4}, {rows: 8}]\n");
+  ).toBe("Radio:\n  tx_power_dbm: 10 # mine\nusers: {count: 5}\nskins:\n  - &a {rows: 4}\n  - {rows: 8}\n");
 });
 
 test("a download's paths stay within its folder, and keep their places among each other", () => {

@@ -26,7 +26,7 @@ export async function visit(url) {
   const context = await browser.newContext({ viewport: { width: 1366, height: 768 } });
   const page = await context.newPage();
   const complaints: string[] = [];
-  page.setDefaultTimeout(Number(process.env.TO ?? 120_000));
+  page.setDefaultTimeout(120_000);
   page.on("console", (message) => SOFTWARE_GL.test(message.text()) || complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(error.message));
   context.on(

@@ -57,7 +57,7 @@ function TextInput({ text, onCommit, ...rest }: InputProps): ReactNode {
   );
 }
 
-export function Field({ shape, path }: FieldProps): ReactNode {
+function Field({ shape, path }: FieldProps): ReactNode {
   const { values, problem, onChange, onFile } = useContext(FormContext);
   const id = useId();
   const key = String(path.at(-1));
@@ -145,7 +145,7 @@ export function Fields({ shape, path, only }: FieldProps & { readonly only?: rea
 }
 
 /** Closed until it is asked for, or holds the error. */
-export function Section({ shape, path }: FieldProps): ReactNode {
+function Section({ shape, path }: FieldProps): ReactNode {
   const { problem } = useContext(FormContext);
   const [isOpen, setOpen] = useState(false);
   const hasError = problem !== undefined && concerns(problem, describePath(path));

@@ -1,5 +1,5 @@
 // Edits go into the scenario's own text, so its comments and its order stay.
-import { type Document, isCollection, isMap, isScalar, parseDocument, visit } from "yaml";
+import { type Document, isCollection, isMap, isScalar, isSeq, parseDocument, visit } from "yaml";
 import { type KeyPath, plain } from "../../formats/yaml-document.js";
 import type { Project } from "./project.js";
 
@@ -37,6 +37,12 @@ export function edited(project: Project, changes: readonly Change[]): Project {
       document.setIn(path, keepsComment ? value : document.createNode(value, { flow: true }));
     }
   }
+  // Each station and skin gets a line of its own.
+  for (const { value } of isMap(document.contents) ? document.contents.items : [])
+    if (isSeq(value) && value.items.length > 0) {
+      value.flow = false;
+      for (const item of value.items) if (isMap(item) && !item.range) item.flow = true;
+    }
   return { ...project, text: document.toString({ lineWidth: 0, flowCollectionPadding: false }) };
 }
 

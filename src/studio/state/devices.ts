@@ -12,7 +12,7 @@ export interface PosedDevice extends Device, Pose {
 
 const NEW_HEIGHTS_M = { stations: 10, skins: 5.5 };
 
-export function labelOf({ kind, index }: Device): string {
+function labelOf({ kind, index }: Device): string {
   return `${kind === "stations" ? "Station" : "Skin"} ${index + 1}`;
 }
 

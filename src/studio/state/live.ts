@@ -107,7 +107,7 @@ function scoreAfterPause(): void {
   }, PAUSE_MS);
 }
 
-export function refresh(): void {
+function refresh(): void {
   scoring.abort();
   wanted = checkText(getState().project) ? { ...shownProject(getState()) } : undefined;
   void previewLatest();

@@ -22,11 +22,11 @@ export interface Result {
   readonly maps: Maps;
 }
 
-export interface Kept extends Result {
+interface Kept extends Result {
   readonly title: string;
 }
 
-export interface Job {
+interface Job {
   readonly title: string;
   readonly progress?: Progress;
   /** The search's best, which stays while later stages run. */

@@ -29,12 +29,17 @@ export function layerTitles(skins: number): Record<string, string> {
   };
 }
 
-function valueLayer({ positionsM }: Maps, values: Float32Array, scale: Ramp, missing?: string): Layer {
+function valueLayer(
+  { positionsM }: Maps,
+  values: Float32Array,
+  scale: Ramp,
+  missing: string = "Always an anchor",
+): Layer {
   return {
     positionsM,
     ramp: scale,
     colourAt: (point) => (Number.isFinite(values[point]) ? scale.colourOf(values[point]) : UNHEARD_COLOUR),
-    swatches: missing && !values.every(Number.isFinite) ? [[missing, UNHEARD_COLOUR]] : undefined,
+    swatches: values.every(Number.isFinite) ? undefined : [[missing, UNHEARD_COLOUR]],
   };
 }
 

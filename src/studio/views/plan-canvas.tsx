@@ -9,7 +9,7 @@ import { IconButton } from "../parts/icons.js";
 import { KEY_STEPS } from "../state/devices.js";
 import type { Raster } from "./layers.js";
 
-export interface Camera {
+interface Camera {
   readonly pixelsPerM: number;
   readonly toPixels: (point: readonly number[]) => [number, number];
   readonly toMetres: (pointer: { clientX: number; clientY: number }) => Point2;
