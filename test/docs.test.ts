@@ -29,6 +29,16 @@ test("the scenario reference names every key, and its first example is a scenari
   ).toHaveLength(1);
 });
 
+test("the manual names every command and every option", () => {
+  const helpOf = (...words) => execFileSync(process.execPath, ["dist/cli/main.js", ...words, "--help"]).toString();
+  const commands = Array.from(helpOf().matchAll(/^ {2}(\w+) \[options]/gm), ([, name]) => name);
+  expect(commands).toContain("run");
+  expect(commands.filter((name) => !read("docs/cli.md").includes(`| \`${name} `))).toEqual([]);
+  const manual = ["cli", "data", "clusters"].map((name) => read(`docs/${name}.md`)).join("\n");
+  const options = commands.flatMap((name) => helpOf(name).match(/--[a-z-]+/g)!);
+  expect(options.filter((option) => !manual.includes(option))).toEqual([]);
+});
+
 test.each(PAGES)("every link in %s leads somewhere", (page) => {
   const anchorsOf = (path) =>
     Array.from(read(path).matchAll(/^#+ (.*)/gm), ([, title]) =>

@@ -14,6 +14,7 @@ import { tableText, withProgress, wrapped } from "./terminal.js";
 export interface CommandOptions extends JobOptions {
   readonly centre?: readonly [number, number];
   readonly size?: number;
+  readonly up?: "y" | "z";
 }
 
 export function run(scenarioPath: string, options: CommandOptions): Promise<void> {
@@ -46,9 +47,9 @@ export async function exportScene(scenarioPath: string, { out }: Pick<CommandOpt
   console.log(`Scene: ${join(out, "scene.xml")}\nLinks: ${join(out, "links.json")}`);
 }
 
-export async function init(mapPath: string, { out, threads, quiet, centre, size }: CommandOptions): Promise<void> {
+export async function init(mapPath: string, { out, threads, quiet, centre, size, up }: CommandOptions): Promise<void> {
   const { summary, station, reachedShare, skins } = await withProgress(!quiet, (onProgress) =>
-    writeStarter(mapPath, out, { threads, centre, sizeM: size, onProgress }),
+    writeStarter(mapPath, out, { threads, centre, sizeM: size, up, onProgress }),
   );
   const layout = `The station at [${station.positionM.join(", ")}] reaches ${percent(reachedShare)} of the block's streets, and sees the walls of ${counted(skins.length, "skin")}.`;
   console.log(`${wrapped([...mapNotes(summary), layout])}\n\nNext: skinchart run ${out} --out study`);

@@ -99,7 +99,8 @@ Example:
     "the middle of the block, or x,y on a map in metres (default: a built-up one near the map's)",
     centre,
   )
-  .option("--size <metres>", "the side of the block (default: 150)", wholeNumber(10, 5000));
+  .option("--size <metres>", "the side of the block (default: 150)", wholeNumber(10, 5000))
+  .addOption(new Option("--up <axis>", "of a mesh (default: y for glTF, else z)").choices(["y", "z"]));
 
 command(
   "run",

@@ -88,7 +88,7 @@ export async function chooseStarter(
   const sample = spreadUsers(area, SAMPLED_POINTS, surroundings.groundWithin(area), false).points;
   if (sample.length === 0)
     refuse(
-      `the block [${area.join(", ")}] has no street.${surroundings.kind === "mesh" ? " Does the right axis of the mesh point up?" : ""}`,
+      `the block [${area.join(", ")}] has no street.${surroundings.kind === "mesh" ? " Does the right axis of the mesh point up? Say which with --up." : ""}`,
     );
   const points = sample.map((point) => aboveGround(surroundings, point, DEFAULTS.users.heightM));
   const facades = facadesWithin(surroundings, area);
