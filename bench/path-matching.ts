@@ -1,6 +1,6 @@
 // Holds two tracers' paths against each other, and single paths against the scene by brute force.
 import { group } from "d3-array";
-import { over, power } from "../dist/numeric/complex.js";
+import { power, times } from "../dist/numeric/complex.js";
 import { degrees, SPEED_OF_LIGHT_M_PER_S, toDb } from "../dist/numeric/units.js";
 import {
   addScaled,
@@ -73,10 +73,10 @@ export function distinct(paths: readonly Path[]): Path[] {
 }
 
 export function differences(ours: Path, theirs: Path): { levelDb: number; phaseDeg: number; angleDeg: number } {
-  const ratio = over(ours.gain, theirs.gain);
+  const [re, im] = times(ours.gain, [theirs.gain[0], -theirs.gain[1]]);
   return {
-    levelDb: Math.abs(toDb(power(ratio))),
-    phaseDeg: Math.abs(degrees(Math.atan2(ratio[1], ratio[0]))),
+    levelDb: Math.abs(toDb(power(ours.gain) / power(theirs.gain))),
+    phaseDeg: Math.abs(degrees(Math.atan2(im, re))),
     angleDeg: degrees(Math.max(distance(ours.departure, theirs.departure), distance(ours.arrival, theirs.arrival))),
   };
 }

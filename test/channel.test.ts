@@ -5,7 +5,7 @@ import { directVectors } from "../src/channel/direct.js";
 import { meanSnr } from "../src/channel/path-vectors.js";
 import { antennaOffsets, elementFields, elementGain } from "../src/channel/station.js";
 import { offsetsOf } from "../src/numeric/arrays.js";
-import { complexAt, minus, over, plus, polar, power, scaled, times } from "../src/numeric/complex.js";
+import { complexAt, plus, polar, power, scaled, times } from "../src/numeric/complex.js";
 import { radians, toDb } from "../src/numeric/units.js";
 import { add, addScaled, directionOf, dot, normalise, scale, vec3At } from "../src/numeric/vec3.js";
 import { PHI, THETA } from "../src/propagation/path-table.js";
@@ -13,6 +13,7 @@ import { sceneOf } from "../src/scene/scene.js";
 import { slopeCodebook } from "../src/skin/codebook.js";
 import { elementOffsets, frameFacing } from "../src/skin/panel.js";
 import { hasMainBeam, MIRROR, slopeBetween } from "../src/skin/profile.js";
+import { minus, over } from "./support/complex.js";
 import { logEuclideanFeatures } from "./support/features.js";
 import {
   box,

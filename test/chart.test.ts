@@ -3,8 +3,8 @@ import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import { describe, expect, test } from "vitest";
 import { jointAffinities } from "../src/chart/affinities.js";
 import { drawAnchors } from "../src/chart/anchors.js";
-import { chartFeatures } from "../src/chart/chart.js";
 import { positionFeatures } from "../src/chart/features.js";
+import { LEARNERS } from "../src/chart/learners.js";
 import { neighbourGraph } from "../src/chart/neighbours.js";
 import { kruskalStress, neighbourhoodScores, rankReference, truthReference } from "../src/chart/scores.js";
 import { harmonicLayout, OPENING_ANGLE } from "../src/chart/layout.js";
@@ -16,6 +16,9 @@ import { inWorkspace, KernelArray, upload } from "../src/numeric/workspace.js";
 import { gap, medianError, smoothField } from "./support/fields.js";
 import { logEuclideanFeatures } from "./support/features.js";
 import { uniformSource } from "./support/world.js";
+
+const chartOf = (features, anchors, settings, key) =>
+  LEARNERS[settings.method]({ features, dimensions: anchors.dimensions }, settings, key)(anchors);
 
 const ORACLE = JSON.parse(readFileSync("test/fixtures/scikit-learn.json", "utf8"));
 
@@ -169,16 +172,15 @@ describe("a chart", () => {
   ] as const)("by %o in %i dimensions finds a smooth field's points", (settings, dimensions, share) => {
     const { truthM, features } = smoothField(700, 100, 4);
     const anchors = drawAnchors(truthM, 0.15, dimensions, 1);
-    const { positionsM, fingerprintM } = chartFeatures(features, anchors, settings, 1);
-    expect(medianError(positionsM, truthM, anchors)).toBeLessThan(share * 100);
-    expect(medianError(fingerprintM, truthM, anchors)).toBeLessThan(5);
+    expect(medianError(chartOf(features, anchors, settings, 1), truthM, anchors)).toBeLessThan(share * 100);
+    expect(medianError(chartOf(features, anchors, { method: "knn" }, 1), truthM, anchors)).toBeLessThan(5);
   });
 
   test("holds its anchors, and is as good in a room as in a town", () => {
     const shares = [2, 5000].map((sideM) => {
       const { truthM, features } = smoothField(700, sideM, 4);
       const anchors = drawAnchors(truthM, 0.15, 2, 1);
-      const { positionsM } = chartFeatures(features, anchors, { method: "st-sne" }, 1);
+      const positionsM = chartOf(features, anchors, { method: "st-sne" }, 1);
       expect(pickRows(positionsM, 2, anchors.indices)).toEqual(anchors.positionsM);
       return medianError(positionsM, truthM, anchors) / sideM;
     });
@@ -188,7 +190,7 @@ describe("a chart", () => {
   test("of identical features in grid order does no better than their middle, and not much worse", () => {
     const truthM = Float64Array.from({ length: 2700 }, (_, i) => [(i / 3) % 30, Math.floor(i / 90), 0][i % 3]);
     const anchors = drawAnchors(truthM, 0.15, 2, 1);
-    const { positionsM } = chartFeatures(
+    const positionsM = chartOf(
       { points: 900, length: 32, values: new Float32Array(900 * 32) },
       anchors,
       { method: "st-sne" },

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { minus, plus, polar, power, scaled, times } from "../src/numeric/complex.js";
+import { plus, polar, power, scaled, times } from "../src/numeric/complex.js";
 import { radians, toDb } from "../src/numeric/units.js";
 import { pathGain, pathPower, PHI, THETA } from "../src/propagation/path-table.js";
 import { indexScene } from "../src/propagation/scene-index.js";
@@ -7,6 +7,7 @@ import { findWedges } from "../src/propagation/wedges.js";
 import { extrude } from "../src/scene/extrude.js";
 import { sceneOf } from "../src/scene/scene.js";
 import { diffractedLengths, specularLengths } from "./support/brute-force.js";
+import { minus } from "./support/complex.js";
 import {
   box,
   CONCRETE,

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readPhaseMap, writePhaseMap } from "../src/formats/phase-map.js";
 import { readUnitCells } from "../src/formats/unit-cells.js";
-import { wrapped } from "../src/skin/profile.js";
+import { wrappedRad } from "../src/skin/profile.js";
 
 const DEG = Math.PI / 180;
 const mapOf = (text: string) => readPhaseMap({ name: "map.csv", text });
@@ -26,7 +26,9 @@ describe("phase maps", () => {
         const written = writePhaseMap(Float32Array.from(phases), columns, rows);
         const read = mapOf(written);
         expect([read.columns, read.rows]).toEqual([columns, rows]);
-        read.phasesRad.forEach((own, atom) => expect(Math.abs(wrapped(own - phases[atom]))).toBeLessThan(0.01 * DEG));
+        read.phasesRad.forEach((own, atom) =>
+          expect(Math.abs(wrappedRad(own - phases[atom]))).toBeLessThan(0.01 * DEG),
+        );
         expect(writePhaseMap(read.phasesRad, columns, rows)).toBe(written);
       }),
       { seed: 1, numRuns: 300 },

@@ -6,7 +6,7 @@ import { Material, TRANSMISSION, wavelengthM } from "./world";
 export let te: v128 = f64x2(0, 0);
 export let tm: v128 = f64x2(0, 0);
 
-export function quotient(a: v128, b: v128): v128 {
+function quotient(a: v128, b: v128): v128 {
   return scaled(product(a, conjugate(b)), 1 / squaredMagnitude(b));
 }
 

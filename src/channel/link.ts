@@ -8,7 +8,7 @@ import { pathGain, type PathTable, PHI, THETA } from "../propagation/path-table.
 import { type Field, type Polarisation, SLANTS_RAD } from "./station.js";
 
 /** A user's isotropic antennas. Each sends its own signal, with an equal share of the power. */
-export interface Handset {
+interface Handset {
   readonly polarisation: Polarisation;
   /** Their places, in wavelengths. */
   readonly offsets: readonly Vec3[];

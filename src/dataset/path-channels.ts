@@ -154,7 +154,7 @@ function partChannels(
 }
 
 /** Each departing path as a plane wave over antennas at these places, in wavelengths. */
-export function pathVectors(
+function pathVectors(
   { offsets, gains, departures }: PathList,
   places: readonly Vec3[],
   first: number,

@@ -27,7 +27,7 @@ export function isTimes(variable: Variable): boolean {
   return canBeTimes(variable) && TIME_NAME.test(wordsOf(variable.name).join(" "));
 }
 
-export function isLabel(variable: Variable): boolean {
+function isLabel(variable: Variable): boolean {
   return isPlace(variable) || isTimes(variable);
 }
 

@@ -6,7 +6,7 @@ import { quantiles } from "../numeric/statistics.js";
 import { normalise, scale } from "../numeric/vec3.js";
 import { inWorkspace } from "../numeric/workspace.js";
 import { printed, type Process } from "../skin/build.js";
-import { type PhaseMap, phasesOf, wrapped } from "../skin/profile.js";
+import { type PhaseMap, phasesOf, wrappedRad } from "../skin/profile.js";
 import { type Fan, fanPhases, focusPhases } from "../skin/shapes.js";
 import { hardRays } from "./fans.js";
 import type { Outlook } from "./outlook.js";
@@ -115,7 +115,7 @@ class FreeSkin {
 
   print(): ReturnType<typeof printed> {
     return printed(
-      this.phasesRad.map((phaseRad, atom) => wrapped(phaseRad + this.carrierRad[atom])),
+      this.phasesRad.map((phaseRad, atom) => wrappedRad(phaseRad + this.carrierRad[atom])),
       this.tolerances.process,
     );
   }

@@ -24,7 +24,7 @@ export interface StandInJob {
 }
 
 /** How a power at the station, summed over its antennas and in noise powers, becomes a feature. */
-export interface Hearing {
+interface Hearing {
   /** A weaker path hides in the noise. */
   readonly threshold: number;
   /** The standard deviation of the logarithm of the handset's power. */

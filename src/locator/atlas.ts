@@ -37,7 +37,7 @@ export interface RadiusModel {
   readonly powers: readonly number[];
 }
 
-export const COVERAGE = 0.9;
+const COVERAGE = 0.9;
 const ATLAS_FIT: LocalFit = { neighbours: 12, linear: false, nugget: 0.03 };
 const DOUBT_ANCHORS = 4;
 const TIE_KEY = 0;

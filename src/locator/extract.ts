@@ -11,7 +11,7 @@ import type { FeatureMap, MapJob } from "./feature-map.js";
 import type { LocatorPool } from "./tasks.js";
 
 /** Which samples of a batch to use, counted within it. The batch starts at the recording's sample `first`. */
-export type Screen = (batch: Batch, first: number) => Int32Array;
+type Screen = (batch: Batch, first: number) => Int32Array;
 
 export interface ScreenedRecording extends Recording {
   /** Default: every sample is used. */

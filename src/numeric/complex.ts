@@ -10,10 +10,6 @@ export function plus(a: Complex, b: Complex): Complex {
   return [a[0] + b[0], a[1] + b[1]];
 }
 
-export function minus(a: Complex, b: Complex): Complex {
-  return [a[0] - b[0], a[1] - b[1]];
-}
-
 export function times(a: Complex, b: Complex): Complex {
   return [a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]];
 }
@@ -24,10 +20,6 @@ export function scaled(a: Complex, factor: number): Complex {
 
 export function power(a: Complex): number {
   return a[0] * a[0] + a[1] * a[1];
-}
-
-export function over(a: Complex, b: Complex): Complex {
-  return scaled(times(a, [b[0], -b[1]]), 1 / power(b));
 }
 
 /** magnitude·e^{j·phase} */

@@ -38,7 +38,7 @@ export function designNotes(results: DesignResults): string[] {
   return notes.filter((note) => typeof note === "string");
 }
 
-export function ladderTable({ design }: DesignResults): Table {
+function ladderTable({ design }: DesignResults): Table {
   return {
     header: ["Skins", "Area (m²)", "Error (m)", "Gain (m)", ""],
     rows: design.ladder.map(({ skins, sizeM, areaM2, objective, gain, chosen }) => [

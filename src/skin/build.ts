@@ -1,6 +1,6 @@
 // What becomes of a phase pattern when it is printed.
 import { fromDb } from "../numeric/units.js";
-import { type PhaseMap, wrapped } from "./profile.js";
+import { type PhaseMap, wrappedRad } from "./profile.js";
 
 /** A meta-atom that can be made. */
 export interface UnitCell {
@@ -29,7 +29,7 @@ export interface Print {
 /** 2^bits lossless cells, evenly spaced from the phase 0. */
 export function cellsOfBits(bits: number): UnitCell[] {
   return Array.from({ length: 2 ** bits }, (_, level) => ({
-    phaseRad: wrapped((2 * Math.PI * level) / 2 ** bits),
+    phaseRad: wrappedRad((2 * Math.PI * level) / 2 ** bits),
     amplitude: 1,
   }));
 }
@@ -41,7 +41,7 @@ export function printed(wanted: PhaseMap, { cells, lossDb }: Process): Print {
   const chosen = new Uint16Array(wanted.length).map((_, atom) => {
     let [best, least] = [0, Infinity];
     for (let cell = 0; cell < cells.length; cell++) {
-      const gapRad = Math.abs(wrapped(cells[cell].phaseRad - wanted[atom]));
+      const gapRad = Math.abs(wrappedRad(cells[cell].phaseRad - wanted[atom]));
       if (gapRad < least) [best, least] = [cell, gapRad];
     }
     return best;

@@ -29,7 +29,7 @@ export function slopeBetween(panel: Pick<Panel, "frame">, from: Vec3, to: Vec3):
 }
 
 /** The phases along one axis. Under e^{+jωt} they are −k·slope·x, the negative of Eq. (20). */
-export function rampPhasesRad(count: number, spacingWavelengths: number, slope: number): number[] {
+function rampPhasesRad(count: number, spacingWavelengths: number, slope: number): number[] {
   return elementOffsets(count, spacingWavelengths).map((offset) => -2 * Math.PI * slope * offset);
 }
 
@@ -55,10 +55,10 @@ export function phasesOf(
   const across = rampPhasesRad(columns, spacingWavelengths, horizontal);
   const up = rampPhasesRad(rows, spacingWavelengths, vertical);
   return new Float32Array(columns * rows).map((_, atom) =>
-    wrapped(across[Math.floor(atom / rows)] + up[atom % rows] + (pattern?.phasesRad[atom] ?? 0)),
+    wrappedRad(across[Math.floor(atom / rows)] + up[atom % rows] + (pattern?.phasesRad[atom] ?? 0)),
   );
 }
 
-export function wrapped(phaseRad: number): number {
+export function wrappedRad(phaseRad: number): number {
   return phaseRad - 2 * Math.PI * Math.round(phaseRad / (2 * Math.PI));
 }

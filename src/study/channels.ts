@@ -100,7 +100,7 @@ export function concatPoints(parts: readonly PathVectors[]): PathVectors {
 }
 
 /** Each point's signal-to-noise ratio per antenna, at the station that hears it best. */
-export function bestSnr(channels: Channels, coherent: boolean): Float64Array {
+function bestSnr(channels: Channels, coherent: boolean): Float64Array {
   return channels
     .map((links) => meanSnr(combineLinks(links, coherent)))
     .reduce((best, own) => best.map((snr, point) => Math.max(snr, own[point])));

@@ -15,7 +15,7 @@ import { surveyOf } from "./evaluate.js";
 import type { Scenario } from "./schema.js";
 
 /** Users' channels at some time after the survey. */
-export interface Use {
+interface Use {
   readonly channels: Channels;
   readonly drift?: Drift;
 }

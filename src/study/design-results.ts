@@ -8,7 +8,7 @@ import type { Shortlist } from "./design-sites.js";
 import type { Results, Study } from "./results.js";
 
 /** One number and size of skins, on the fresh draws. */
-export interface Rung {
+interface Rung {
   readonly skins: number;
   readonly sizeM: number;
   readonly areaM2: number;

@@ -8,7 +8,7 @@ import type { Panel } from "../skin/panel.js";
 import type { Profile } from "../skin/profile.js";
 import { type Channels, prepareChannels, type Profiles } from "./channels.js";
 import type { Setback } from "./design-results.js";
-import { mountingOf } from "./mounting.js";
+import { mountedWithErrors } from "./mounting.js";
 import type { ConfigurationResult } from "./results.js";
 import type { Skin } from "./site-devices.js";
 import { type Site, withSettings } from "./site.js";
@@ -73,7 +73,7 @@ export class Trials {
       workshop,
       { direct: this.direct },
     );
-    return { coverage, channelsOf, mountedFor: mountingOf(coverage, this.direct), reference: this.reference };
+    return { coverage, channelsOf, mountedFor: mountedWithErrors(coverage, this.direct), reference: this.reference };
   }
 
   async scoreSkins(name: string, site: Site, workshop: Workshop, effort?: Effort): Promise<ConfigurationResult> {

@@ -22,7 +22,7 @@ export interface Shard {
 }
 
 /** What the shards of a job agree on. Units stay valid when the number of shards changes. */
-export interface Plan {
+interface Plan {
   readonly stage: string;
   readonly names: readonly string[];
   readonly shards: number;

@@ -34,7 +34,7 @@ export interface LinkUsers {
   readonly reading: string;
 }
 
-export interface LinkSkin extends Grid, SearchedSkin {
+interface LinkSkin extends Grid, SearchedSkin {
   /** Whether anything passes between its face and the station. */
   readonly reached: boolean;
 }

@@ -8,7 +8,7 @@ import { toDb } from "../numeric/units.js";
 import type { Profile } from "../skin/profile.js";
 import { prepareChannels } from "./channels.js";
 import { checkFeasible } from "./feasibility.js";
-import { mountingOf } from "./mounting.js";
+import { mountedWithErrors } from "./mounting.js";
 import { Stages } from "./progress.js";
 import { type ConfigurationDetail, type ConfigurationResult, type Study, winnerOf } from "./results.js";
 import { stagesOn } from "./search.js";
@@ -136,7 +136,7 @@ export function scoreMaps(site: Site, { threads, onProgress, cache }: TraceOptio
         rankTruth(site, workshop),
       ]),
     );
-    const testbed = { coverage, channelsOf, reference, mountedFor: mountingOf(coverage) };
+    const testbed = { coverage, channelsOf, reference, mountedFor: mountedWithErrors(coverage) };
     const [none, own = none] = await stage("validate", (workshop) =>
       validate(testbed, configurations.slice(0, profiles.length > 0 ? 2 : 1), workshop),
     );

@@ -9,7 +9,7 @@ import type { Coverage, Workshop } from "./trace.js";
 import type { Testbed } from "./validate.js";
 
 /** Undefined if the scenario has no mounting error. */
-export function mountingOf(coverage: Coverage, direct?: readonly PathVectors[]): Testbed["mountedFor"] {
+export function mountedWithErrors(coverage: Coverage, direct?: readonly PathVectors[]): Testbed["mountedFor"] {
   const { document, skins, model } = coverage.site;
   const { build, seed } = document.settings;
   if (build.angleErrorDeg === 0 && build.positionErrorM === 0) return undefined;

@@ -16,7 +16,7 @@ import { type Preview, quickLinks } from "./preview.js";
 import type { Site } from "./site.js";
 import type { Workshop } from "./trace.js";
 
-export interface Ray {
+interface Ray {
   /** From a station to the point. */
   readonly pointsM: readonly Vec3[];
   /** The skin that it passes, from 0. */

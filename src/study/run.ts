@@ -1,7 +1,7 @@
 import { feedDirection, prepareChannels } from "./channels.js";
 import { checkFeasible } from "./feasibility.js";
 import type { Ledger } from "./ledger.js";
-import { mountingOf } from "./mounting.js";
+import { mountedWithErrors } from "./mounting.js";
 import type { SitePaths } from "./paths-file.js";
 import { Stages } from "./progress.js";
 import { type Assumptions, REALISTIC, RESULTS_VERSION, type Study } from "./results.js";
@@ -46,7 +46,7 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
       coverage,
       channelsOf,
       reference,
-      mountedFor: mountingOf(coverage, channelsOf(skins.map(() => null)).flat()),
+      mountedFor: mountedWithErrors(coverage, channelsOf(skins.map(() => null)).flat()),
     };
     const feeds = skins.map((_, skin) => feedDirection(coverage, skin));
     const aimed = skins.map((skin, index) => withBeams(skin, feeds[index]));
@@ -98,7 +98,7 @@ async function rescore(
   const testbed = {
     coverage,
     reference,
-    mountedFor: mountingOf(coverage),
+    mountedFor: mountedWithErrors(coverage),
     channelsOf: await channelsFor(coverage, configurations, workshop),
   };
   return validate(

@@ -7,7 +7,7 @@ import { quantiles } from "../numeric/statistics.js";
 import type { Evaluation } from "./evaluate.js";
 
 /** The low end matters for a score where 1 is best. */
-export interface LowQuantiles {
+interface LowQuantiles {
   readonly p5: number;
   readonly p10: number;
   readonly p50: number;

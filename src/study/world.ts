@@ -24,7 +24,7 @@ const DEPARTURES = ["calibration", "route", "blockage", "scene"] as const;
 export type CaseName = "unperturbed" | (typeof DEPARTURES)[number] | "all";
 
 /** Means over the fresh draws. The gains are falls in the 90th-percentile error, paired by draw. */
-export interface CaseScore extends Accuracy {
+interface CaseScore extends Accuracy {
   readonly name: string;
   readonly spread: { readonly p50M: Estimate; readonly p90M: Estimate };
   /** Against this configuration in the unperturbed case. */

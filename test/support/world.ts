@@ -9,7 +9,7 @@ import { extrude, groundFace } from "../../src/scene/extrude.js";
 import { ituMaterial } from "../../src/scene/materials.js";
 import { sceneOf } from "../../src/scene/scene.js";
 
-export const FREQUENCY_HZ = 30e9;
+const FREQUENCY_HZ = 30e9;
 export const WAVELENGTH_M = SPEED_OF_LIGHT_M_PER_S / FREQUENCY_HZ;
 export const CONCRETE = ituMaterial("concrete", FREQUENCY_HZ, 0.1)!;
 export const METAL = ituMaterial("metal", FREQUENCY_HZ, 0.1)!;
