@@ -1,11 +1,13 @@
-// Large files of channels from a made-up hall, for timing.
+// Large inputs for timing: channels from a made-up hall, and a made-up town.
 import { closeSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { dump } from "npyjs";
 import { PbfWriter } from "pbf";
 import { crc32c } from "../dist/formats/checksums.js";
+import { writeNpz } from "../dist/formats/npz.js";
 import { normalDraws } from "../dist/numeric/random.js";
 
 const ANTENNAS = 32;
+const SKIN_ELEMENTS = 64;
 const SUBCARRIERS = 1024;
 
 interface Path {
@@ -104,4 +106,46 @@ export function writeRecords(path: string, count: number): void {
     writeSync(file, withChecksum(record));
   }
   closeSync(file);
+}
+
+/** GeoJSON in metres: square houses of 30 m and uneven height, between streets of 10 m. */
+export function townOf(buildings: number): string {
+  const columns = Math.ceil(Math.sqrt(buildings));
+  const features = Array.from(normalDraws(buildings, 3), (draw, i) => {
+    const [west, south] = [40 * (i % columns), 40 * Math.floor(i / columns)];
+    // prettier-ignore
+    const ring = [[0, 0], [30, 0], [30, 30], [0, 30], [0, 0]].map(([x, y]) => [west + x, south + y]);
+    const geometry = { type: "Polygon", coordinates: [ring] };
+    return { type: "Feature", properties: { height: 12 + 4 * Math.abs(draw) }, geometry };
+  });
+  return JSON.stringify({ type: "FeatureCollection", features });
+}
+
+/** The hall's links as matrices, with one skin of 8 × 8 elements on its north wall. Gives `path`. */
+export function writeLinks(path: string, users: number): string {
+  const pointsM = pointsOf(users, 5);
+  const [direct, incoming] = [ANTENNAS, SKIN_ELEMENTS].map((length) => new Float64Array(2 * users * length));
+  for (let user = 0; user < users; user++) {
+    const [x, y] = pointsM.subarray(2 * user);
+    direct.set(
+      pathsTo(x, y)[0].vector.map((value) => 1e-3 * value),
+      2 * ANTENNAS * user,
+    );
+    const lengthM = Math.hypot(x - 20, y - 30);
+    for (let i = 0; i < 2 * SKIN_ELEMENTS; i++)
+      incoming[2 * SKIN_ELEMENTS * user + i] =
+        (1e-3 / lengthM) * Math.cos(Math.PI * (((i >> 4) * (x - 20)) / lengthM - (i % 2) / 2));
+  }
+  const toSkin = pathsTo(20, 30)[0].vector;
+  const outgoing = new Float64Array(2 * ANTENNAS * SKIN_ELEMENTS).map(
+    (_, i) => toSkin[2 * Math.floor(i / (2 * SKIN_ELEMENTS)) + (i % 2)],
+  );
+  const arrays = {
+    R_xy: { data: pointsM, shape: [users, 2] },
+    H_LOS_1bounce: { data: direct, shape: [users, ANTENNAS], complex: true },
+    H_I_RIS1: { data: incoming, shape: [users, SKIN_ELEMENTS], complex: true },
+    H_o_RIS1: { data: outgoing, shape: [ANTENNAS, SKIN_ELEMENTS], complex: true },
+  };
+  writeFileSync(path, writeNpz(arrays));
+  return path;
 }
