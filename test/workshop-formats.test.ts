@@ -72,6 +72,12 @@ describe("unit cells", () => {
     expect(cellsOf("height,width,phase\n1,2,0\n0,0,90\n")[0].patchM).toEqual([2e-3, 1e-3]);
   });
 
+  test("a table's frequency must be the carrier's, in any unit", () => {
+    const at = (value) => () => readUnitCells({ name: "cells.csv", text: `phase,freq\n0,${value}\n90,${value}` }, 28e9);
+    for (const value of [28, 27_900, 28e9]) expect(at(value)()).toHaveLength(2);
+    expect(at(30)).toThrow('"freq" is 30, but the scenario is at 28 GHz');
+  });
+
   test("the example fits a pitch of 2.5 mm", () => {
     const cells = cellsOf(readFileSync("examples/district/unit-cells.csv", "utf8"));
     expect(cells).toHaveLength(16);

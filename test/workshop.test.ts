@@ -176,6 +176,11 @@ describe("artwork", () => {
     expect(WORKSHOP_NAMES).toContain("skins/skin-16.dxf");
   });
 
+  test("patches that are far too small for the pitch are refused", () => {
+    const loose = printsOf([{ ...site.skins[0], spacingWavelengths: 2 }], ETCHED);
+    expect(() => workshopOf(site, loose, ETCHED)).toThrow("for another pitch or frequency");
+  });
+
   test("patches that would overlap are refused", () => {
     const tight = printsOf([{ ...site.skins[0], spacingWavelengths: 0.2 }], ETCHED);
     expect(() => workshopOf(site, tight, ETCHED)).toThrow(/patch is 2.2 mm across, but .* 1.9986 mm apart/);

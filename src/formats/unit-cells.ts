@@ -18,6 +18,8 @@ export interface ListedCell {
 const MOST_CELLS = 4096;
 /** Where the largest patch of a table can lie, from terahertz down to 600 MHz. */
 const PATCH_RANGE_M = [5e-5, 0.25];
+/** A patch's phase turns quickly with the frequency. */
+const FREQUENCY_SLACK = 0.02;
 const METRES_PER_UNIT: Record<string, number> = { um: 1e-6, mm: 1e-3, cm: 1e-2, m: 1, mil: 25.4e-6, inch: 25.4e-3 };
 
 // prettier-ignore
@@ -57,10 +59,10 @@ function fieldOf(column: Column): Field {
 }
 
 /** A row for each cell: its phase, and perhaps its loss and the size of its patch. */
-export function readUnitCells(file: TextFile): ListedCell[] {
+export function readUnitCells(file: TextFile, carrierHz?: number): ListedCell[] {
   checkCount({ file: file.name }, file.text.length, MOST_CELLS * 1000, "characters", `Keep up to ${MOST_CELLS} cells.`);
   const cells = new CellTable(readTable(file));
-  cells.checkOneFrequency();
+  cells.checkFrequency(carrierHz);
   const [phasesRad, amplitudes, patchesM] = [cells.phasesRad(), cells.amplitudes(), cells.patchesM()];
   return phasesRad.map((phaseRad, cell) => ({
     phaseRad,
@@ -81,10 +83,16 @@ class CellTable {
     if (count > MOST_CELLS) this.refuse(`it lists ${count} cells, and the limit is ${MOST_CELLS}. Keep fewer.`);
   }
 
-  checkOneFrequency(): void {
+  checkFrequency(carrierHz: number | undefined): void {
     const field = this.field("frequency");
-    if (field && new Set(this.values(field)).size > 1)
-      this.refuse(`${quote(field.column.title)} has several values. Keep only the rows at the scenario's frequency.`);
+    if (!field) return;
+    const [[value, ...others], title] = [new Set(this.values(field)), quote(field.column.title)];
+    if (others.length > 0) this.refuse(`${title} has several values. Keep only the rows at the scenario's frequency.`);
+    // Only one of these units can bring it near a carrier.
+    if (carrierHz && [1, 1e3, 1e6, 1e9].every((unitHz) => Math.abs((value * unitHz) / carrierHz - 1) > FREQUENCY_SLACK))
+      this.refuse(
+        `${title} is ${value}, but the scenario is at ${carrierHz / 1e9} GHz. Give cells for that frequency.`,
+      );
   }
 
   phasesRad(): number[] {

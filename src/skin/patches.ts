@@ -6,12 +6,16 @@ import { InputError, type Place } from "../formats/input-error.js";
 import type { Print, Process } from "./build.js";
 import type { Panel } from "./panel.js";
 
+/** Patches that all fill less of their cell than this cannot resonate, and so cannot span the phases. */
+const LEAST_FILL = 0.2;
+
 /** `place` is where the cells were given. */
 export function checkPatchesFit({ cells = [] }: Process, pitchM: number, place: Place): void {
   const largestM = max(cells.flatMap(({ patchM }) => patchM ?? [])) ?? 0;
-  if (largestM <= pitchM * (1 + 1e-9)) return;
+  if (largestM === 0 || (largestM <= pitchM * (1 + 1e-9) && largestM >= LEAST_FILL * pitchM)) return;
   const [largestMm, pitchMm] = [largestM, pitchM].map((lengthM) => rounded(1000 * lengthM, 4));
-  const problem = `a unit cell's patch is ${largestMm} mm across, but the meta-atoms are ${pitchMm} mm apart, so patches would overlap.`;
+  const why = largestM > pitchM ? "patches would overlap" : "the table is for another pitch or frequency";
+  const problem = `the largest unit cell's patch is ${largestMm} mm across, but the meta-atoms are ${pitchMm} mm apart, so ${why}.`;
   throw new InputError(place, `${problem} Set spacingWavelengths to the pitch that the cells were made for.`);
 }
 

@@ -31,7 +31,7 @@ export async function loadProcess(document: ScenarioDocument, open: KeyOpener): 
   if (cells === undefined) return { cells: bits === undefined ? undefined : cellsOfBits(bits), lossDb };
   if (bits !== undefined)
     refuse(document, ["build", "bits"], "but build.cells already says which phases can be made. Remove one.");
-  return { cells: readUnitCells(asText(await open(["build", "cells"], cells))), lossDb };
+  return { cells: readUnitCells(asText(await open(["build", "cells"], cells)), carrierHz(document.settings)), lossDb };
 }
 
 export function fixedProfile(
