@@ -1,13 +1,12 @@
 // The commands for a user's own channels.
 import { join } from "node:path";
-import { median } from "d3-array";
 import type { DataOptions } from "../dataset/options.js";
 import { loadDataset } from "../node/datasets.js";
 import { loadLocator } from "../node/load.js";
 import { checkOutputFolder } from "../node/output-folder.js";
 import { CHART_OUTPUTS, locationsOutput, writeChart, writeLocations } from "../node/write.js";
-import { chartAnswerOf, chartTable, omissionNotes } from "../report/chart-answer.js";
-import { counted, metres } from "../report/words.js";
+import { chartAnswerOf, chartTable } from "../report/chart-answer.js";
+import { locateNotes } from "../report/locate-answer.js";
 import { chartDataset } from "../study/chart-dataset.js";
 import type { ChartOptions } from "../study/chart-options.js";
 import { locate as locateSamples, readingFor } from "../study/locate.js";
@@ -57,14 +56,5 @@ export async function locate(locatorPath: string, paths: readonly string[], flag
     locateSamples(locator, dataset, { threads, skipBad, onProgress }),
   );
   writeLocations(locations, out);
-  const { omitted, radii90M } = locations;
-  const radiusM = median(radii90M);
-  const placed = `Located ${counted(dataset.samples - omitted.bad - omitted.unreached, "sample")}`;
-  const doubt =
-    radiusM !== undefined
-      ? `, with a median 90 % radius of ${metres(radiusM)} m`
-      : locator.atlas.anchors.length === 0
-        ? ", in the chart's own units"
-        : "";
-  console.log(`${wrapped([`${placed}${doubt}.`, ...omissionNotes(omitted)])}\n\nPositions: ${out}`);
+  console.log(`${wrapped(locateNotes(locator, locations, dataset.positions))}\n\nPositions: ${out}`);
 }

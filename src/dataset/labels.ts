@@ -9,6 +9,7 @@ import { indicesUpTo, pickRows } from "../numeric/arrays.js";
 import { SECONDS_PER } from "../numeric/units.js";
 import { sampleText } from "./channels.js";
 import { METRES_PER } from "./options.js";
+import { degreesFault, zerosFault } from "./position-slips.js";
 import { counted, originText, variableText } from "./words.js";
 
 /** A row for each sample, in the unit of its file. */
@@ -118,10 +119,13 @@ export function positionsInMetres(labels: Labels, givenUnit?: string): { positio
     if (!row.every(Number.isNaN)) partial++;
     row.fill(NaN);
   }
-  const spans = Array.from({ length: columns }, (_, column) => {
+  const ranges = Array.from({ length: columns }, (_, column) => {
     const [least = 0, most = 0] = extent(valuesM.filter((_, i) => i % columns === column));
-    return rough(most - least);
+    return { least, span: most - least };
   });
+  const spans = ranges.map(({ span }) => rough(span));
+  const fault = zerosFault(valuesM, columns) ?? (givenUnit || labels.unit ? undefined : degreesFault(ranges));
+  if (fault) throw new InputError({ file: labels.file }, `${labels.origin} ${fault}`);
   const known = unknown > 0 ? `${(count - unknown).toLocaleString("en")} of ${count.toLocaleString("en")}` : "all";
   const lacking = partial > 0 ? ` Those with only some coordinates (${partial}) count as unknown.` : "";
   const reading = `Positions: ${labels.origin}, in ${unit}; ${known} are known, and span ${spans.join(" × ")} m.`;

@@ -40,6 +40,8 @@ export interface RadiusModel {
 const COVERAGE = 0.9;
 const ATLAS_FIT: LocalFit = { neighbours: 12, linear: false, nugget: 0.03 };
 const DOUBT_ANCHORS = 4;
+/** `least`, as a share of the median among the held-out points. */
+const LEAST_SHARE = 0.05;
 const TIE_KEY = 0;
 
 /** Each new point's place depends on its own features alone. */
@@ -75,7 +77,7 @@ export function fitRadiusModel({ scatterM, novelty }: Doubts, errorsM: Float64Ar
   const rank = COVERAGE * (count + 1);
   if (rank > count) return undefined;
   const least = [scatterM, novelty, errorsM].map(
-    (values) => 0.05 * (median(values, (value) => value || undefined) ?? 1),
+    (values) => LEAST_SHARE * (median(values, (value) => value || undefined) ?? 1),
   );
   const [a, b, y] = [scatterM, novelty, errorsM].map((values, i) => {
     const logarithms = values.map((value) => log(value + least[i]));
@@ -104,4 +106,9 @@ export function radiiM({ factor, least, powers }: RadiusModel, { scatterM, novel
   return scatterM.map(
     (ownM, point) => factor * pow(ownM + least[0], powers[0]) * pow(novelty[point] + least[1], powers[1]),
   );
+}
+
+/** Each point's novelty, as a multiple of the median among the points that the radius was fitted to. */
+export function strangenessOf({ least }: RadiusModel, { novelty }: Doubts): Float64Array {
+  return novelty.map((own) => (own * LEAST_SHARE) / least[1]);
 }

@@ -1,7 +1,7 @@
 import { type Features, joinColumns } from "../chart/features.js";
 import { project, type Projection } from "../chart/linear-maps.js";
 import type { DataOptions } from "../dataset/options.js";
-import { type Atlas, placerAmong, radiiM, type RadiusModel } from "./atlas.js";
+import { type Atlas, placerAmong, radiiM, type RadiusModel, strangenessOf } from "./atlas.js";
 import type { FeatureMap } from "./feature-map.js";
 
 /** All that it takes to place new samples on a chart. */
@@ -23,6 +23,8 @@ export interface Located {
   readonly positionsM: Float64Array;
   /** [samples]: the truth lies this close 90 % of the time. NaN if the locator cannot tell. */
   readonly radii90M: Float64Array;
+  /** [samples]: how unlike the anchors each is, where the locator's own data is about 1. NaN with the radius. */
+  readonly strangeness: Float64Array;
 }
 
 /** Gives a function from the tables of the locator's views to positions. */
@@ -31,9 +33,11 @@ export function placerOf({ factors, projection, atlas, radius }: Locator): (tabl
   return (tables) => {
     const joined = joinColumns(tables, factors);
     const placement = place(projection ? project(joined, projection) : joined);
+    const unknown = (): Float64Array => new Float64Array(joined.points).fill(NaN);
     return {
       positionsM: placement.positionsM,
-      radii90M: radius ? radiiM(radius, placement) : new Float64Array(joined.points).fill(NaN),
+      radii90M: radius ? radiiM(radius, placement) : unknown(),
+      strangeness: radius ? strangenessOf(radius, placement) : unknown(),
     };
   };
 }

@@ -7,7 +7,7 @@ import { filterTrack, type NoisyTrack, pullsOf } from "../numeric/track-filter.j
 import type { Located } from "./locator.js";
 import { suspectsOf } from "./suspects.js";
 
-export interface TimedEstimates extends Located {
+export interface TimedEstimates extends Pick<Located, "positionsM" | "radii90M"> {
   readonly dimensions: 2 | 3;
   readonly timesS: Float64Array;
 }

@@ -72,8 +72,11 @@ export function sourceAt(path: string): DataSource {
 }
 
 /** Opens files or folders of channels. Bad input rejects with an `InputError`. */
-export async function loadDataset(paths: readonly string[], options: OpenOptions = {}): Promise<OpenedDataset> {
-  return openDataset(paths.map(sourceAt), options, findSource);
+export async function loadDataset(
+  paths: string | readonly string[],
+  options: OpenOptions = {},
+): Promise<OpenedDataset> {
+  return openDataset([paths].flat().map(sourceAt), options, findSource);
 }
 
 /** Opens a links file (.yaml), or the data itself with defaults. Bad input rejects with an `InputError`. */

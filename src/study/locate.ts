@@ -54,6 +54,7 @@ export async function locate(locator: Locator, dataset: Dataset, options: Locate
   const { dimensions } = atlas;
   const positionsM = new Float64Array(samples * dimensions).fill(NaN);
   const radii90M = new Float64Array(samples).fill(NaN);
+  const strangeness = radii90M.slice();
   const place = remembered([locator], "placer", () => placerOf(locator));
   const chunk = Math.ceil(MOST_CHUNK_NUMBERS / (locator.projection?.points ?? atlas.features.length));
   await withStudyPool(threadsFor(samples, options.threads), (pool) =>
@@ -68,6 +69,7 @@ export async function locate(locator: Locator, dataset: Dataset, options: Locate
         const placed = place(part.tables);
         putRows(positionsM, part.samples, placed.positionsM);
         putRows(radii90M, part.samples, placed.radii90M);
+        putRows(strangeness, part.samples, placed.strangeness);
       }
     }),
   );
@@ -75,6 +77,7 @@ export async function locate(locator: Locator, dataset: Dataset, options: Locate
     dimensions,
     positionsM,
     radii90M,
+    strangeness,
     omitted: countOmitted(recording),
     smoothed: timesS && smoothPlaced({ positionsM, radii90M, dimensions, timesS }),
   };
