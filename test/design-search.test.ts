@@ -193,3 +193,18 @@ test("a weighted quantile passes over NaN, and follows the weights", () => {
     ].map((weights) => weightedQuantile(values, Float64Array.from(weights), 0.5)),
   ).toEqual([3, 9]);
 });
+
+test.each([
+  [{ height: 12 }, 3, 11.4],
+  [{}, 3, 7.4],
+  [{}, 10, 10],
+])("on a house with the tags %j, sites from %d m up reach %d m", async (tags, lowestM, highestM) => {
+  const { surroundings } = await siteOf(
+    "scene: { file: map.geojson }\nstations: [{ position: [-9, 5, 3] }]\nusers: { area: [-9, -9, 0, 0], count: 20 }",
+    {
+      "map.geojson": mapOf(feature(tags, rectangle(0, 0, 20, 10))),
+    },
+  );
+  const sites = wallSites(surroundings, { sizeM: 1, heightsM: [lowestM, 30], allow: [[-5, -5, 50, 50]], forbid: [] });
+  expect(Math.max(...sites.map(({ positionM }) => positionM[2]))).toBeCloseTo(highestM, 1);
+});

@@ -139,3 +139,13 @@ test.each([
   expect(JSON.stringify(answerOf(study.results))).not.toMatch(/NaN|undefined/);
   for (const { spec } of studyFigures(study)) expect(await renderSvg(spec)).not.toMatch(/NaN|undefined/);
 });
+
+test("a skin in the air is named", async () => {
+  const site = await siteOf(`scene: { file: map.geojson }
+stations: [{ position: [40, 9.1, 8.5] }]
+users: { count: 100 }
+propagation: { maxDepth: 1, diffraction: false }
+chart: { method: knn }
+skins: [{ position: [18.55, 64, 5.5], profile: specular }, { position: [18.55, 64, 25], azimuthDeg: 0, profile: specular }]`);
+  expect((await runStudy(site, { threads: 1 })).results.freeSkins).toEqual([2]);
+});

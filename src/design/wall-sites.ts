@@ -6,7 +6,7 @@ import { degrees, radians } from "../numeric/units.js";
 import { addScaled, azimuthOf, dot, scale, type Vec3 } from "../numeric/vec3.js";
 import { type Area, areaAround, areasOverlap, isWithin } from "../scene/building.js";
 import { faceNormal, piecesOf } from "../scene/scene.js";
-import type { Surroundings } from "../scene/surroundings.js";
+import { guessedHeightBehindM, type Surroundings } from "../scene/surroundings.js";
 import { isAcrossPiece, isWall, STAND_OFF_M } from "../scene/walls.js";
 import { frameFacing, type Panel } from "../skin/panel.js";
 
@@ -28,9 +28,12 @@ const MOST_COLUMNS = 4000;
 /** Each height tried is this many times the one below. */
 const HEIGHT_STEP = 1.6;
 const EDGE_MARGIN_M = 0.1;
+/** Above this share of a guessed height there may be no wall. */
+const TRUSTED_SHARE = 2 / 3;
 
 /** Some may lie indoors, or inside another building. No station reaches those. */
-export function wallSites({ scene, kind, groundHeightM }: Surroundings, rules: SiteRules): WallSite[] {
+export function wallSites(surroundings: Surroundings, rules: SiteRules): WallSite[] {
+  const { scene, kind, groundHeightM } = surroundings;
   const { sizeM, heightsM, allow, forbid } = rules;
   const walls = piecesOf(scene, (face) => isWall(scene, face))
     .filter(({ corners }) => allow.some((area) => areasOverlap(areaAround(corners, 2 * STAND_OFF_M), area)))
@@ -52,11 +55,13 @@ export function wallSites({ scene, kind, groundHeightM }: Surroundings, rules: S
     const roomM = rightM - leftM - 2.02 * halfM;
     if (roomM < 0) return [];
     const steps = Math.round(roomM / stepM);
-    const topM = Math.max(...corners.map(([, , z]) => z)) - 1.01 * halfM;
+    const roofM = Math.max(...corners.map(([, , z]) => z));
     return range(steps + 1).flatMap((step) => {
       const alongM = (leftM + rightM) / 2 + (steps === 0 ? 0 : roomM * (step / steps - 0.5));
       const [x, y] = addScaled(corners[0], alongM - dot(corners[0], across), across);
       const groundM = groundHeightM([x, y]) ?? 0;
+      const guessedM = guessedHeightBehindM(surroundings, [x, y, roofM - EDGE_MARGIN_M], normal) ?? Infinity;
+      const topM = Math.min(roofM - 1.01 * halfM, Math.max(TRUSTED_SHARE * guessedM - halfM, groundM + heightsM[0]));
       const levelsM = [...ladderM.map((heightM) => groundM + heightM).filter((z) => z < topM - sizeM), topM];
       const fits = (z: number): boolean =>
         z - groundM >= heightsM[0] - 1e-9 &&

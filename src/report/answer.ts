@@ -104,13 +104,14 @@ function againstMirrors(results: SearchResults, winner: ConfigurationResult): st
   return `Plain mirrors at the same places give ${scoreText(metric, mirrors.objective)}, so ${reading}.`;
 }
 
-function caveatsOf({ assumptions, unreachedSkins }: SearchResults): string[] {
+function caveatsOf({ assumptions, unreachedSkins, freeSkins = [] }: SearchResults): string[] {
   const { snapshots, fades, powerErrorDb } = assumptions;
   const fading = fades === null ? "" : `, ${counted(fades, "fade")}`;
   return [
     ...unreachedSkins.map(
       (skin) => `No station reaches the face of skin ${skin}, so it does nothing. Move or turn it.`,
     ),
+    ...freeSkins.map((skin) => `Skin ${skin} hangs on no wall, so it would need a mast.`),
     snapshots === "ideal"
       ? "The covariances are ideal: exact, so the chart feeds on signals far below the noise, which no receiver can do."
       : `Each covariance is estimated from ${counted(snapshots, "noisy sample")}${fading} and ${fixed(powerErrorDb, 1)} dB of unknown handset power.`,

@@ -29,7 +29,7 @@ export function ladderFigure({ design, configurations: [none], objective, scenar
     field: "areaM2",
     type: "quantitative",
     title: "Area of the skins (m²)",
-    scale: { type: "log", domain: [leastM2 / 1.5, mostM2 * 2], nice: false },
+    scale: { type: "log", domain: [leastM2 / 1.5, mostM2 * (1.5 * Math.sqrt(mostM2 / leastM2))], nice: false },
     axis: { values: values.map(({ areaM2 }) => areaM2), format: ".3~g", labelOverlap: true },
   } as const;
   const topM =

@@ -100,7 +100,7 @@ export function designSections(results: DesignResults, figures: readonly DrawnFi
     textColumns: 1,
   };
   return markup`<p class="note">Specular and random are the designed panels with flat and with random phases. The codebook is the best set of
-linear ramps at ${design.codebookAtOwnSites ? "the scenario's own skins" : "the designed sites"}. The reconfigurable surface focuses each panel on each user without loss, which
+linear ramps at ${design.codebookAtOwnSites ? `the places of the scenario's own skins, on panels of ${centimetres(results.scenario.design.sizeM)}` : "the designed sites"}. The reconfigurable surface focuses each panel on each user without loss, which
 takes knowing where the user is.${extraStationM && ` The further station is a copy of the first at [${extraStationM.join(", ")}], with no skin.`}</p>
 
 <h2>How many, and how large</h2>
@@ -111,7 +111,7 @@ ${design.areas.length > 0 ? markup`${paragraphs([`The ${objectiveName(objective)
 <h2>If it is built less well</h2>
 ${paragraphs([`${buildText(results)} Each row keeps its patterns and changes one thing. To make the design survive that, set it under build and design again.`])}
 ${tableHtml(setbackTable(results))}
-<p class="note">The ${objectiveName(objective)}, from a quicker chart on fewer draws: compare with the first row.</p>
+<p class="note">The ${objectiveName(objective)}, from a quicker chart on fewer draws: compare with the first row. Rows that differ by less than their spread are alike, even where one keeps over 100 %.</p>
 
 <h2>Reach and signal</h2>
 ${paragraphs([

@@ -67,6 +67,6 @@ export const FIGURE_STYLE: Config = {
     gridColor: "#ebebeb",
   },
   legend: { labelFontSize: 12, titleFontSize: 13, titleFontWeight: "normal", labelLimit: 400, titleLimit: 400 },
-  title: { fontSize: 14, fontWeight: "normal", subtitleFontSize: 12, subtitleColor: "#555" },
+  title: { frame: "group", fontSize: 14, fontWeight: "normal", subtitleFontSize: 12, subtitleColor: "#555" },
   concat: { spacing: 14 },
 };

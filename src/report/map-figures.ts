@@ -31,7 +31,9 @@ export interface MappedStudy extends SearchStudy {
   readonly coverage: { readonly site: PlanSite; readonly visibility: readonly Reach[] };
 }
 
-const DIAMONDS = "Diamonds have no path without a skin.";
+function diamondsNote({ results }: MappedStudy): string {
+  return results.points.noPath ? " Diamonds have no path without a skin." : "";
+}
 
 function dotsOf(
   { site, visibility }: MappedStudy["coverage"],
@@ -168,7 +170,7 @@ export function chartsFigure(study: MappedStudy): Figure {
   return {
     name: "charts",
     title: "Channel charts",
-    caption: `Where the first fresh draw's chart puts each point, anchors included, coloured by its true y. ${DIAMONDS} The errors above the panels are means over all the draws.`,
+    caption: `Where the first fresh draw's chart puts each point, anchors included, coloured by its true y.${diamondsNote(study)} The errors above the panels are means over all the draws.`,
     spec: {
       hconcat: [planPanel(view, panelTitle(0, "True positions", counted(truth.length, "point")), reference), ...charts],
     },
@@ -204,7 +206,7 @@ export function errorMapsFigure(study: MappedStudy): Figure {
   return {
     name: "error-maps",
     title: "Where the error lies",
-    caption: `Each point's mean error over the fresh draws in which it was no anchor; larger errors take the darkest colour. ${DIAMONDS}`,
+    caption: `Each point's mean error over the fresh draws in which it was no anchor; larger errors take the darkest colour.${diamondsNote(study)}`,
     spec: mapRow(study, paint, (name) => errorLine(study, name)),
     dense: true,
   };
@@ -221,7 +223,7 @@ export function signalMapsFigure(study: MappedStudy): Figure {
   return {
     name: "signal-maps",
     title: "What the stations hear",
-    caption: `Signal-to-noise ratio at one antenna of the best station. Grey marks are not heard at all. ${DIAMONDS}`,
+    caption: `Signal-to-noise ratio at one antenna of the best station. Grey marks are not heard at all.${diamondsNote(study)}`,
     spec: mapRow(study, paint, silent),
     dense: true,
   };

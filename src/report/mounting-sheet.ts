@@ -1,4 +1,5 @@
 // One printable page for whoever puts a skin up.
+import { guessedHeightBehindM } from "../scene/surroundings.js";
 import type { Site } from "../study/site.js";
 import { carrierHz } from "../study/schema.js";
 import type { DrawnFigure } from "./figure.js";
@@ -42,6 +43,7 @@ function rowsOf(site: Site, mounting: Mounting, hasArtwork: boolean): [string, s
   const [widthMm, heightMm, pitchMm] = [mounting.widthM, mounting.heightM, mounting.pitchM].map((own) => 1000 * own);
   const datum = hasGround ? "the ground" : "z = 0, since the scene has no ground here";
   const north = onGlobe ? "true north" : "north, which is the scene's +y";
+  const guessedM = guessedHeightBehindM(site.surroundings, panel.positionM, panel.frame.normal);
   const mark = hasArtwork
     ? `The arrow on its back (skin-${number}-arrow.gbr) points up, as does +y in the DXF and Gerber files.`
     : "Mark the top edge when the panel is made.";
@@ -53,6 +55,12 @@ function rowsOf(site: Site, mounting: Mounting, hasArtwork: boolean): [string, s
     ],
     ["Wall", wallText(mounting)],
     ["Height", `Centre ${length(centreHeightM)} and lower edge ${length(lowerEdgeHeightM)} above ${datum}`],
+    [
+      "Check first",
+      guessedM === undefined
+        ? undefined
+        : `The map gives no height for this building. The design assumes ${length(guessedM)}.`,
+    ],
     [
       "Facing",
       `Bearing ${fixed(bearingDeg, 1)}° (${COMPASS[Math.round(bearingDeg / 45) % 8]}), clockwise from ${north}. ` +

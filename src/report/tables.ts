@@ -53,7 +53,10 @@ export function visibilityTable(results: SearchResults): Table {
       return byVisibility[kind] ? [[label, configurationLabel(name), ...scoreCells(byVisibility[kind])]] : [];
     }),
   );
-  return { header: ["Points", "Configuration", ...SCORE_HEADER], rows, textColumns: 2 };
+  // Stress is of a whole chart.
+  const header = ["Points", "Configuration", ...SCORE_HEADER];
+  const withoutStress = (row: readonly string[]): string[] => row.toSpliced(header.indexOf("Stress"), 1);
+  return { header: withoutStress(header), rows: rows.map(withoutStress), textColumns: 2 };
 }
 
 const SHOWN_PERCENTILES = [10, 30, 50, 60, 70, 80, 90, 95, 99];

@@ -16,6 +16,8 @@ export interface Building {
   readonly baseM?: number;
   /** The roof's height above the ground. */
   readonly heightM: number;
+  /** Whether the map gave neither a height nor levels. */
+  readonly isGuessed?: boolean;
   readonly material: Material;
 }
 

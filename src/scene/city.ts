@@ -79,7 +79,8 @@ export function buildCity(map: FootprintMap, settings: CitySettings): City {
     const rest = uncoveredRest(outline.regions, covered);
     const { baseM, heightM, source } = span;
     if (!isPart(footprint.tags)) heightSources.push(source);
-    return [...rest.map((rings) => ({ name: footprint.name, rings, baseM, heightM, material })), ...parts];
+    const isGuessed = (source === "building" ? host?.span?.source : source) === "guess";
+    return [...rest.map((rings) => ({ name: footprint.name, rings, baseM, heightM, isGuessed, material })), ...parts];
   };
   const buildings = outlines.filter((outline) => !hosts.has(outline)).flatMap((outline) => prismsOf(outline));
 

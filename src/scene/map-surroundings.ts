@@ -63,7 +63,9 @@ function enclosureSearch(buildings: readonly Building[]): (point: Vec3) => Enclo
     const around = NUDGES.map(([dx, dy]): Point2 => [x + dx, y + dy]).map((point) =>
       search(point).find(({ rings, heightM, baseM = 0 }) => z < heightM && z > baseM && outsideHoles(rings, point)),
     );
-    return around.every(Boolean) ? { name: around[0]!.name, topM: around[0]!.heightM } : undefined;
+    if (!around.every(Boolean)) return undefined;
+    const { name, heightM, isGuessed } = around[0]!;
+    return { name, topM: heightM, isGuessed };
   };
 }
 

@@ -1,6 +1,7 @@
-import { range } from "d3-array";
+import { group, range } from "d3-array";
 import { offsetsOf } from "../numeric/arrays.js";
 import { add, cross, norm, normalise, scale, subtract, type Vec3, vec3At } from "../numeric/vec3.js";
+import { type Area, areaAround, areasOverlap } from "./building.js";
 import type { Material } from "./materials.js";
 
 /** A planar surface, given as convex pieces. It reflects and blocks on both sides. */
@@ -82,6 +83,21 @@ export function piecesOf(
         corners: range(cornerOffsets[piece], cornerOffsets[piece + 1]).map((corner) => vec3At(corners, corner)),
       })),
     );
+}
+
+/** The faces that reach into an area. */
+export function sceneWithin(scene: Scene, area: Area): Scene {
+  const near = [...group(piecesOf(scene), ({ face }) => face)]
+    .filter(([, pieces]) => pieces.some(({ corners }) => areasOverlap(areaAround(corners), area)))
+    .map(([face, pieces]) => ({
+      pieces: pieces.map(({ corners }) => corners),
+      material: scene.materials[scene.faceMaterials[face]],
+      isGround: face === scene.endlessFace,
+    }));
+  return sceneOf(
+    near.filter(({ isGround }) => !isGround),
+    near.find(({ isGround }) => isGround),
+  );
 }
 
 export function centreOf(corners: readonly Vec3[]): Vec3 {

@@ -1,4 +1,4 @@
-import type { Vec3 } from "../numeric/vec3.js";
+import { addScaled, type Vec3 } from "../numeric/vec3.js";
 import type { Area, Point2, Ring } from "./building.js";
 import type { MapSummary } from "./city.js";
 import type { Scene } from "./scene.js";
@@ -22,6 +22,8 @@ export interface Outlines {
 export interface Enclosure {
   readonly name?: string;
   readonly topM: number;
+  /** Whether `topM` stands in for a height that the map lacks. */
+  readonly isGuessed?: boolean;
 }
 
 /** A scene with what is known of its ground and buildings, whether it came from a map or from meshes. */
@@ -41,3 +43,9 @@ export interface Surroundings {
 
 /** Generated users keep this far from walls. Gaps narrower than twice this do not open a courtyard. */
 export const WALL_CLEARANCE_M = 0.25;
+
+/** The height that was guessed for the building behind a panel, if its map gave none. */
+export function guessedHeightBehindM({ enclosureOf }: Surroundings, positionM: Vec3, normal: Vec3): number | undefined {
+  const building = enclosureOf(addScaled(positionM, -0.25, normal));
+  return building?.isGuessed ? building.topM : undefined;
+}

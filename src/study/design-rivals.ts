@@ -26,12 +26,17 @@ const CONFIRMED_CODEWORDS = 4;
 const STATION_SPOTS = 16;
 const MAST_M = 2;
 
-/** The scenario's own skins without a profile, as far as a station reaches them. */
+/** The places of the scenario's own skins without a profile that a station reaches, with panels of the design's size. */
 export async function ownCandidates({ skins }: Site, ground: Ground, workshop: Workshop): Promise<Candidate[]> {
   const { document, users } = ground.testbed.coverage.site;
   const own = skins
     .filter(({ fixed }) => !fixed)
-    .map((skin) => ({ ...skin, azimuthDeg: degrees(azimuthOf(skin.frame.normal)) }));
+    .map(({ positionM, frame, codebook }) => ({
+      positionM,
+      frame,
+      codebook,
+      azimuthDeg: degrees(azimuthOf(frame.normal)),
+    }));
   const traced =
     own.length > 0
       ? await lookOut(ground, own, users.positionsM, document.settings.propagation.maxDepth, workshop)

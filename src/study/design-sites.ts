@@ -10,7 +10,7 @@ import { evenRanges } from "../parallel/pool.js";
 import { pathPower, pathsTo, type PathTable } from "../propagation/path-table.js";
 import { prepareTracer, type Tracer } from "../propagation/tracer.js";
 import { areaAround, cornersOf } from "../scene/building.js";
-import type { Grid, Panel } from "../skin/panel.js";
+import type { Grid } from "../skin/panel.js";
 import type { Slope } from "../skin/profile.js";
 import type { Ground } from "./design-ground.js";
 import { refuse } from "./scenario.js";
@@ -169,7 +169,7 @@ function thinned(sites: readonly WallSite[], most: number): WallSite[] {
 /** Those of the sites that a station reaches, with their paths to the points. */
 export async function lookOut(
   { testbed, standIn }: Ground,
-  sites: readonly (WallSite & Partial<Panel>)[],
+  sites: readonly WallSite[],
   pointsM: Float64Array,
   depth: number,
   { pool, counter }: Workshop,

@@ -84,6 +84,8 @@ export interface SearchResults {
   readonly points: Readonly<Partial<Record<Reach, number>>>;
   /** Skins, counted from 1, whose face no station reaches. */
   readonly unreachedSkins: readonly number[];
+  /** Those, counted from 1, that hang on no wall. */
+  readonly freeSkins?: readonly number[];
   readonly configurations: readonly ConfigurationResult[];
   /** These two are of the first fresh draw of the winner, or of `none` if there is no skin. */
   readonly comparison: Makeup;

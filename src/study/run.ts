@@ -1,3 +1,4 @@
+import { wallSpanAt } from "../scene/wall-span.js";
 import { feedDirection, prepareChannels } from "./channels.js";
 import { checkFeasible } from "./feasibility.js";
 import type { Ledger } from "./ledger.js";
@@ -8,6 +9,7 @@ import { type Assumptions, REALISTIC, RESULTS_VERSION, type Study } from "./resu
 import { channelsFor } from "./revisit.js";
 import { REAL_PHYSICS } from "./schema.js";
 import { measuredAssumptions, searchSkins, slopesInPlay, stagesOn } from "./search.js";
+import { ON_WALL_M } from "./site-devices.js";
 import { noisePowerDbm, type Site, withSettings } from "./site.js";
 import { withBeams } from "./sweep.js";
 import { withStudyPool } from "./tasks.js";
@@ -68,6 +70,9 @@ export async function runStudy(given: Site, options: StudyOptions = {}): Promise
         map: site.surroundings.summary,
         points: countPoints(coverage),
         unreachedSkins: feeds.flatMap((feed, skin) => (feed ? [] : [skin + 1])),
+        freeSkins: skins.flatMap(({ positionM }, skin) =>
+          wallSpanAt(site.surroundings.scene, positionM, ON_WALL_M) ? [] : [skin + 1],
+        ),
         ...results,
         configurations: [...results.configurations, ...rescored.map(({ result }) => result)],
         walks: walks?.results,

@@ -9,8 +9,9 @@ import { quantiles } from "../numeric/statistics.js";
 import { toDb } from "../numeric/units.js";
 import { add, azimuthOf, dot, normalise, subtract, type Vec3 } from "../numeric/vec3.js";
 import { STRAIGHT_LINES } from "../propagation/tracer.js";
-import { type Area, areaAround, type Point2 } from "../scene/building.js";
+import { type Area, areaAround, cornersOf, type Point2 } from "../scene/building.js";
 import { localFrame } from "../scene/geography.js";
+import { sceneWithin } from "../scene/scene.js";
 import type { SceneSummary, Surroundings } from "../scene/surroundings.js";
 import { spreadUsers } from "../scene/users.js";
 import { frameFacing } from "../skin/panel.js";
@@ -46,6 +47,8 @@ export interface Starter {
 }
 
 const DEFAULT_SIZE_M = 150;
+/** A first layout does not hang on what lies further from the block, and a whole city is slow to trace. */
+const TRACED_MARGIN_M = 150;
 const SAMPLED_POINTS = 250;
 const STATION_CANDIDATES = 12;
 /** A taller mast is tried only while no station reaches this share of the points. */
@@ -84,7 +87,8 @@ export async function chooseStarter(
   options: StarterOptions = {},
 ): Promise<Starter> {
   const refuse = refuserOf(map, options);
-  const { surroundings, area } = await openMap(map, readFile, options);
+  const { surroundings: whole, area } = await openMap(map, readFile, options);
+  const surroundings = { ...whole, scene: sceneWithin(whole.scene, areaAround(cornersOf(area), TRACED_MARGIN_M)) };
   const sample = spreadUsers(area, SAMPLED_POINTS, surroundings.groundWithin(area), false).points;
   if (sample.length === 0)
     refuse(
