@@ -39,7 +39,8 @@ const FLAT_SPECTRUM = 4;
 const NEARLY_ALWAYS = 0.95;
 const MOST_FIXED_DIRECTIONS = 3;
 
-export function powerLevelsOf(spectra: Spectra, floor?: number): PowerLevels {
+/** Without `seeksDirections`, there are no fixed directions and no beams. */
+export function powerLevelsOf(spectra: Spectra, floor?: number, seeksDirections: boolean = true): PowerLevels {
   const { antennas, diagonal } = spectra;
   const samples = range(spectra.offsets.length - 1).map((sample) => valuesOf(spectra, sample));
   const powers = samples.map((values) => sum(values));
@@ -54,6 +55,7 @@ export function powerLevelsOf(spectra: Spectra, floor?: number): PowerLevels {
     unit: diagonal + added || (noise?.power ?? usual),
     span: extent(powers, (power) => power + antennas * diagonal) as [number, number],
   };
+  if (!seeksDirections) return { ...levels, fixedDirections: [], beams: [] };
   const excess = aboveNoise(spectra, levels);
   return {
     ...levels,

@@ -149,11 +149,11 @@ export type ViewName = keyof typeof VIEWS;
 export const VIEW_NAMES = Object.keys(VIEWS) as [ViewName, ...ViewName[]];
 
 /** `floor`, if given, is added to each covariance's diagonal before a plain logarithm. */
-export function levelsOf(samples: Samples, floor?: number): Levels[] {
+export function levelsOf(samples: Samples, floor?: number, seeksDirections?: boolean): Levels[] {
   return samples.signals.map(({ kind, width }, index) =>
     kind === "features"
       ? columnLevelsOf(samples.batch[index].values, width)
-      : powerLevelsOf(spectra(samples, index), floor),
+      : powerLevelsOf(spectra(samples, index), floor, seeksDirections),
   );
 }
 

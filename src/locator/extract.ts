@@ -2,7 +2,7 @@
 import { range, sum } from "d3-array";
 import { gatherSamples, rowLength, sampleCount } from "../channel/batches.js";
 import type { Batch, Recording } from "../channel/recording.js";
-import type { Features } from "../chart/features.js";
+import { type Features, pickPoints } from "../chart/features.js";
 import type { Samples } from "../chart/views.js";
 import { concatenated, indicesUpTo, sharableBuffer } from "../numeric/arrays.js";
 import { permutation } from "../numeric/random.js";
@@ -62,18 +62,42 @@ export async function mapRecording(
   );
   if (!examples) throw new RangeError("No sample is usable: each is empty, all zeros or not finite.");
   const map = await pool.run("fitFeatureMap", { ...options, examples, points: recording.samples });
-  return { map, ...(await extractFeatures(recording, map, pool, onSteps)) };
+  if (!examples.isWhole) return { map, ...(await extractFeatures(recording, map, pool, onSteps)) };
+  // Learning the map has decomposed these very samples, and a thread remembers that.
+  const tables = await pool.run("mapBatch", { map, batch: examples.batch });
+  const order = indicesUpTo(examples.samples.length).sort((a, b) => examples.samples[a] - examples.samples[b]);
+  onSteps?.(recording.samples);
+  return { map, tables: tables.map((table) => pickPoints(table, order)), samples: examples.samples.toSorted() };
+}
+
+interface Examples extends Samples {
+  /** Each one's place in the recording. */
+  readonly samples: Int32Array;
+  /** Whether these are all the usable ones. */
+  readonly isWhole: boolean;
 }
 
 /** Some usable samples from all over the recording; undefined if there is none. */
-export function examplesOf(recording: ScreenedRecording, wanted: number): Samples | undefined {
+export function examplesOf(recording: ScreenedRecording, wanted: number): Examples | undefined {
+  const { signals } = recording;
   const picks: [Batch, number][] = [];
-  for (const run of permutation(Math.ceil(recording.samples / EXAMPLES_IN_A_ROW), 0)) {
-    if (picks.length >= wanted) break;
-    const { batch, kept } = readScreened(recording, run * EXAMPLES_IN_A_ROW, EXAMPLES_IN_A_ROW);
-    for (const sample of kept) picks.push([batch, sample]);
+  const samples: number[] = [];
+  const runs = [...permutation(Math.ceil(recording.samples / EXAMPLES_IN_A_ROW), 0)].reverse();
+  while (runs.length > 0 && picks.length < wanted) {
+    const first = runs.pop()! * EXAMPLES_IN_A_ROW;
+    const { batch, kept } = readScreened(recording, first, EXAMPLES_IN_A_ROW);
+    for (const sample of kept) {
+      picks.push([batch, sample]);
+      samples.push(first + sample);
+    }
   }
-  return picks.length > 0 ? { signals: recording.signals, batch: gatherSamples(recording.signals, picks) } : undefined;
+  if (picks.length === 0) return undefined;
+  return {
+    signals,
+    batch: gatherSamples(signals, picks),
+    samples: Int32Array.from(samples),
+    isWhole: runs.length === 0,
+  };
 }
 
 /** The features of the samples from `first` up to, but excluding, `end`. */

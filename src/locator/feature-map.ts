@@ -49,7 +49,7 @@ function plainView(signals: readonly Signal[]): ViewName {
 /** Its first view is the plain one, for fingerprinting. Any others are for the chart, in place of that one. */
 export function fitFeatureMap({ examples, points, settings: { method, features }, floor }: MapJob): FeatureMap {
   const { signals } = examples;
-  const levels = levelsOf(examples, floor);
+  const levels = levelsOf(examples, floor, method === "auto" || features !== undefined);
   const suited = VIEW_NAMES.filter((name) => viewLength(name, signals, levels) > 0);
   const unsuited = features?.find((name) => !suited.includes(name));
   if (unsuited)
