@@ -20,7 +20,7 @@ const mapOf = (buildings: number): string => written(`${buildings}.geojson`, tow
 function scenarioOf(points: number, buildings: number = 9): string {
   const scenario: ScenarioInput = {
     scene: { file: mapOf(buildings), coordinates: "local" },
-    stations: [{ position: [35, -5, 12], azimuthDeg: 90 }],
+    stations: [{ position: [35, -5, 22], azimuthDeg: 90 }],
     users: { area: [-5, -10, 115, 115], count: points },
     skins: [{ position: [30.05, 55, 5] }, { position: [39.95, 95, 5] }],
     search: { codebook: { horizontal: 3 } },
