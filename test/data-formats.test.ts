@@ -163,6 +163,7 @@ describe("path lists", () => {
     [() => wisecom({ axes: ["samples"] }), "--axes does not apply"],
     [() => open({ "a.txt": WISECOM.slice(0, -8) }), /^a.txt:5: .* link 3/],
     [() => open({ "a.csv": TABLE.replace("power (dBm)", "level") }), "Call its column powerDb"],
+    [() => open({ "a.csv": "1,x,2\nx,3,4\n5,6,x\nsample,powerDb,azimuth\n,,\n" }), "a.csv: no path follows"],
     [() => open({ "a.csv": TABLE.replace(" (dBm)", "") }), "Call its column powerDb"],
     [() => open({ "a.csv": TABLE.replace("-20,90", ",90") }), "a.csv:4: this path lacks"],
     [

@@ -132,6 +132,11 @@ export function positionsInMetres(labels: Labels, givenUnit?: string): { positio
   return { positions: { columns, valuesM }, reading: reading + lacking };
 }
 
+/** A spreadsheet counts days from 1900. These are the years 2000 to 2099. */
+const SERIAL_DAYS = [36_526, 73_050];
+/** As days this is 86 s; as seconds, it would be a thousand samples in each. */
+const LONGEST_SERIAL_STEP = 1e-3;
+
 export function timesInSeconds(labels: Labels, givenUnit?: string): { timesS: Float64Array; reading: string } {
   const unit = givenUnit ?? labels.unit ?? "s";
   const timesS = scaled(labels, SECONDS_PER, unit, "--time-unit");
@@ -141,5 +146,11 @@ export function timesInSeconds(labels: Labels, givenUnit?: string): { timesS: Fl
     throw new InputError({ file: labels.file }, problem);
   }
   const [first = 0, last = 0] = extent(timesS);
+  const isDense = last > first && last - first < LONGEST_SERIAL_STEP * timesS.length;
+  if (!givenUnit && !labels.unit && isDense && first >= SERIAL_DAYS[0] && last < SERIAL_DAYS[1]) {
+    const problem = `${labels.origin} starts at ${first} and barely grows, so it seems to be a spreadsheet's days.`;
+    const fix = "Write dates such as 2024-05-17T14:30:05.25. If these are seconds, give --time-unit s.";
+    throw new InputError({ file: labels.file }, `${problem} ${fix}`);
+  }
   return { timesS, reading: `Times: ${labels.origin}, in ${unit}; they span ${rough(last - first)} s.` };
 }

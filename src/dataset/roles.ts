@@ -98,7 +98,8 @@ export function seriesNamed(container: Container, name: string): Series {
   const series = findSeries(container, name);
   if (series) return series;
   const names = seriesOf(container.variables).map((own) => own.name);
-  const guess = names.length > 1 ? ` Did you mean ${closest(name, names)}?` : "";
+  const recased = names.find((own) => own.toLowerCase() === name.toLowerCase());
+  const guess = names.length > 1 ? ` Did you mean ${recased ?? closest(name, names)}?` : "";
   const problem = `no array of numbers is called ${quote(name)}.${guess} ${contentsText(container)}`;
   throw new InputError({ file: container.file }, problem);
 }

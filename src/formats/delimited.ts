@@ -1,11 +1,12 @@
 // Cells and numbers in text, as people and spreadsheets save them.
 import { CsvError, parse } from "csv-parse/browser/esm/sync";
+import { EITHER_MARK } from "./decimal-marks.js";
 import { InputError, quote, type TextFile } from "./input-error.js";
 
 export const SEPARATORS = [",", ";", "\t", "|", " "];
 export const HEADER_SEARCH_LINES = 50;
-// The space matters: "#N/A" and "#12" are cells.
-export const COMMENT = /^\s*#(\s|$)/;
+// The space matters: "#N/A" and "#12" are cells. A Markdown fence comes along when a table is pasted.
+export const COMMENT = /^\s*(#(\s|$)|```)/;
 
 export interface Row {
   readonly record: string[];
@@ -26,8 +27,9 @@ function parseQuoted(text: string, separator: string): { record: string[]; info:
 /** The cells of one line. It has none if a quotation mark stays open. */
 export function cellsOf(line: string, separator: string): string[] {
   // Splitting is some twenty times faster, which a table of channels needs.
+  // A no-break space alone parts thousands, not cells.
   if (!line.includes('"'))
-    return separator === " " ? line.trim().split(/\s+/) : line.split(separator).map((cell) => cell.trim());
+    return separator === " " ? line.trim().split(/[ \t]\s*/) : line.split(separator).map((cell) => cell.trim());
   try {
     return parseQuoted(line, separator)[0]?.record ?? [];
   } catch (error) {
@@ -75,12 +77,18 @@ export function checkNotSummary(file: TextFile, { record, line }: Row): void {
     throw new InputError({ file: file.name, line }, `the row ${quote(record[0])} is no sample. Remove it.`);
 }
 
+/** Thousands that can be nothing else. Points need a decimal comma after them, or an IP address would pass. */
+const GROUPED =
+  /^[+-]?[1-9]\d{0,2}(?=([.,'’\u00a0\u202f]))(?:(?:,\d{3})+\.\d+|(?:,\d{3}){2,}|(?:\.\d{3})+,\d+|(?:(?![.,])\1\d{3})+(?:[.,]\d+)?)$/;
+
 /** The number in a cell, or why there is none. */
 export function numberOf(cell: string, separator: string, fix: string): number | string {
-  const text = cell.replace("−", "-").replace(/\s*m$/, "");
-  if (separator === "," && /^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) {
+  const bare = cell.replace("−", "-").replace(/m$/, "").trimEnd();
+  const thousandsMark = GROUPED.exec(bare)?.[1];
+  const text = thousandsMark ? bare.replaceAll(thousandsMark, "") : bare;
+  if (separator === "," && bare.includes(",") && EITHER_MARK.test(bare)) {
     return "where the comma may mark decimals or thousands. Write it with a decimal point and no grouping.";
   }
-  const value = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text.replace(",", ".")) : NaN;
+  const value = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text.replace(",", ".")) : NaN;
   return Number.isFinite(value) ? value : `which is not a number. ${fix}`;
 }

@@ -33,6 +33,7 @@ export function readPathRows(table: Table): PathRows | undefined {
   const refuse = (row: number, problem: string): never => {
     throw new InputError({ file: table.file, line: table.lines[row] }, problem);
   };
+  if (rows.length === 0) throw new InputError({ file: table.file }, "no path follows the header. Add a row for each.");
   if (station) checkNumbers(table, station);
   for (const column of station ? [sample, station] : [sample]) {
     const unnamed = rows.find((row) => Number.isNaN(column.real[row]) && !column.texts.has(row));

@@ -1,11 +1,13 @@
+import { sum } from "d3-array";
+import { DecimalMarks } from "./decimal-marks.js";
 import {
   cellsOf,
   checkNotSummary,
   checkNotTooLong,
+  COMMENT,
   HEADER_SEARCH_LINES,
   linesOf,
   numberOf,
-  type Row,
   rowsFrom,
   SEPARATORS,
 } from "./delimited.js";
@@ -26,11 +28,12 @@ export interface PointList {
 const UNIT = /^[([]?([cmk]?m|ft|deg|°|-)[)\]]?$/i;
 const TITLE = /^#?\s*([xyz]|lat|lon|lng)(?:itude|g|gitude)?[\s_]*[([]?([cmk]?m|ft|deg|°)?[)\]]?$/i;
 const METRES_PER: Readonly<Partial<Record<string, number>>> = { mm: 1e-3, cm: 1e-2, m: 1, km: 1e3, ft: 0.3048 };
+const [IN_METRES, IN_DEGREES] = ["Give it in metres, such as 12.5.", "Give it in degrees, such as 52.5318."];
 
 export function readPointList(file: TextFile): PointList {
-  // Roughly, before the rows take any memory: titles and comments count too.
+  // Roughly, before the lines take any memory: titles and comments count too.
   const mostLines = 1.1 * FILE_LIMITS.points;
-  if (countOf(/\d.*/g, file, mostLines) > mostLines) checkPoints(file, Infinity);
+  if (countOf(/\S.*/g, file, mostLines) > mostLines) checkPoints(file, Infinity);
   const lines = linesOf(file);
   const { separator, headerIndex, titles } = findHeader(file, lines);
   const names = titles.map(axisOf);
@@ -42,33 +45,48 @@ export function readPointList(file: TextFile): PointList {
   const repeated = axes.find((axis) => names.indexOf(axis) !== names.lastIndexOf(axis));
   if (repeated) refuse(headerIndex + 1, `two columns are called ${repeated}. Rename or remove one.`);
 
-  let rows = Array.from(rowsFrom(file, lines, headerIndex + 1, separator)).filter(({ record }) => record.some(Boolean));
+  const most = sum(lines, (line, index) => Number(index > headerIndex && /\d/.test(line) && !COMMENT.test(line)));
+  checkPoints(file, most);
+
   // A repeated header, or a row of units, is no point.
-  const isLabel = (cell: string, axis: number): boolean => axisOf(cell) === axes[axis] || UNIT.test(cell);
-  const isLabels = ({ record }: Row): boolean =>
-    columns.every((column, axis) => column < 0 || isLabel(record[column] ?? "", axis));
-  const labels = rows.find(isLabels)?.record;
+  const isLabel = (cell: string, axis: number): boolean => UNIT.test(cell) || axisOf(cell) === axes[axis];
+  const fix = axes[0] === "x" ? IN_METRES : IN_DEGREES;
+  const marks = new DecimalMarks();
+  const values = new Float64Array(3 * most);
+  const rowLines: number[] = [];
+  let labels: readonly string[] | undefined;
+  // Row by row, since the cells of a million rows would fill the memory.
+  for (const row of rowsFrom(file, lines, headerIndex + 1, separator)) {
+    const { record, line } = row;
+    if (!record.some(Boolean)) continue;
+    if (columns.every((column, axis) => column < 0 || isLabel(record[column] ?? "", axis))) {
+      labels ??= record;
+      continue;
+    }
+    checkNotTooLong(file, row, names.length, separator);
+    checkNotSummary(file, row);
+    for (const [axis, column] of columns.entries()) {
+      const cell = record[column] ?? "";
+      const value = column < 0 ? NaN : numberOf(cell, separator, axis < 2 ? fix : IN_METRES);
+      if (typeof value === "string") return refuse(line, `${axes[axis]} is ${quote(cell)}, ${value}`);
+      values[3 * rowLines.length + axis] = value;
+      marks.note(cell, line);
+    }
+    rowLines.push(line);
+  }
+  if (rowLines.length === 0) refuse(headerIndex + 1, "no point follows the header. Add a row for each point.");
+  marks.check(file.name);
+
   const scales = columns.map((column) => {
     const unit = TITLE.exec(titles[column] ?? "")?.[2] ?? UNIT.exec(labels?.[column] ?? "")?.[1];
     return METRES_PER[unit?.toLowerCase() ?? ""];
   });
-  rows = rows.filter((row) => !isLabels(row));
-  checkPoints(file, rows.length);
-  if (rows.length === 0) refuse(headerIndex + 1, "no point follows the header. Add a row for each point.");
-
-  const values = new Float64Array(3 * rows.length);
-  const rowLines = rows.map(({ line }) => line);
-  rows.forEach(({ record }, row) => {
-    checkNotTooLong(file, rows[row], names.length, separator);
-    checkNotSummary(file, rows[row]);
-    columns.forEach((column, axis) => {
-      const fix = axes[axis].length > 1 ? "Give it in degrees, such as 52.5318." : "Give it in metres, such as 12.5.";
-      const value = column < 0 ? NaN : numberOf(record[column] ?? "", separator, fix);
-      if (typeof value === "string") refuse(rowLines[row], `${axes[axis]} is ${quote(record[column] ?? "")}, ${value}`);
-      else values[3 * row + axis] = value * (scales[axis] ?? 1);
-    });
-  });
-  return { values, inDegrees: axes[0] !== "x", statesUnit: scales[0] !== undefined, lines: rowLines };
+  return {
+    values: values.subarray(0, 3 * rowLines.length).map((value, i) => value * (scales[i % 3] ?? 1)),
+    inDegrees: axes[0] !== "x",
+    statesUnit: scales[0] !== undefined,
+    lines: rowLines,
+  };
 }
 
 function checkPoints(file: TextFile, count: number): void {
@@ -100,7 +118,7 @@ function findHeader(
         return { separator, headerIndex, titles };
     }
   }
-  const problem = `no header names the columns x and y; the file starts with ${quote(lines[0])}.`;
+  const problem = `no header names the columns x and y, or latitude and longitude; the file starts with ${quote(lines[0])}.`;
   throw new InputError(
     { file: file.name, line: 1 },
     `${problem} Put x,y,z above the points, in metres, and save as UTF-8.`,

@@ -57,6 +57,13 @@ export function findTableShape(lines: readonly string[]): TableShape | undefined
   for (const [index, line] of lines.slice(0, HEADER_SEARCH_LINES).entries()) {
     const isComment = COMMENT.test(line);
     const cells = cellsOf(line.replace(/^\s*#(?!N\/A)\s*(?=[^\s,;])/, ""), separator);
+    // The header recurs, so the rows since are data, however faulty.
+    if (
+      firstData !== undefined &&
+      firstData >= (found?.start ?? Infinity) &&
+      cells.join() === found?.headerCells.join()
+    )
+      break;
     const kinds = kindsOf(cells).filter((_, column) => isNumeric[column]);
     const [values, texts] = ["value", "text"].map((kind) => kinds.filter((own) => own === kind).length);
     const numeric = isNumeric.filter(Boolean).length;
@@ -64,7 +71,9 @@ export function findTableShape(lines: readonly string[]): TableShape | undefined
     // Above rows that decimal commas have lengthened, a header is too short. It must not pass for a title.
     const isShort =
       separator === "," && !isComment && !found && cells.length > 1 && cells.every((cell) => /^\w+$/.test(cell));
-    const isNames = (spansRows || isShort) && !cells.slice(width).some(Boolean);
+    // A spreadsheet pads a title to the table's width.
+    const isTitle = numeric > 1 && !cells.slice(1).some(Boolean);
+    const isNames = (spansRows || isShort) && !isTitle && !cells.slice(width).some(Boolean);
     if (found && !isComment && texts > 0 && cells.every((cell) => UNIT_CELL.test(cell))) {
       const header = found.header.map((name, i) => (/[^-]/.test(cells[i] ?? "") ? `${name} ${cells[i]}` : name));
       found = { ...found, header, start: index + 1 };

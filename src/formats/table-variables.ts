@@ -7,13 +7,17 @@ import { type Container, type Variable, variableOf } from "./variable.js";
 const TIME = /^(t|time|time ?stamp|date ?time)$/;
 const INDEX = /^(|unnamed 0|id|idx|index|no|nr|row|name|(sample|user|ue|point)( id| index| no)?)$/;
 const REAL_PART = /\b(re|real)\b/;
+/** Such as (61.5), 61.5- or -61 dBm. A column of these is data that must be mended, and no text to pass over. */
+const NEARLY_NUMBER = /^\(?[+−-]?\d+([.,]\d+)?(\)|-|\s?(dB[mWi]?|°|deg|rad|%|[mµun]?s|[kMG]?Hz|[cmk]m))?$/;
 const DATE = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)(\.\d+)? ?(Z|[+-]\d\d:?\d\d)?$/;
 
 export function tableContainer(table: Table): Container {
   const positions = positionColumns(table);
   const time = columnNamed(table, TIME);
   const rest = table.columns.filter((column) => column !== time && !positions?.columns.includes(column));
-  const hasNumbers = ({ real }: Column): boolean => real.some((value) => !Number.isNaN(value));
+  const hasNumbers = ({ real, texts }: Column): boolean =>
+    real.some((value) => !Number.isNaN(value)) ||
+    (texts.size > 0 && [...texts.values()].every((text) => NEARLY_NUMBER.test(text)));
   const isIndex = ({ name }: Column): boolean => table.hasHeader && INDEX.test(name);
   const data = withPairsJoined(rest.filter((column) => hasNumbers(column) && !isIndex(column)));
   // Without names, a complex value whose imaginary part is 0 may have been written as a real one.
@@ -78,12 +82,17 @@ function withPairsJoined(columns: readonly Column[]): Column[] {
   return paired.filter((column) => !joined.has(column));
 }
 
-/** ISO dates as seconds. Those without a zone count as UTC. */
+/** 2024/05/17 and 17.05.2024 have one meaning each. 05/06/2024 has two, and stays as it is. */
+function withIsoDay(text: string): string {
+  return text.replace(/^(\d{4})\/(\d\d)\/(\d\d)/, "$1-$2-$3").replace(/^(\d\d)\.(\d\d)\.(\d{4})/, "$3-$2-$1");
+}
+
+/** Dates as seconds. Those without a zone count as UTC. */
 function withDates(table: Table, column: Column): Column {
   if (column.texts.size < table.lines.length / 2) return column;
   const real = column.real.slice();
   for (const [row, text] of column.texts) {
-    const [, day, clock, fraction = "0", zone = "Z"] = DATE.exec(text) ?? [];
+    const [, day, clock, fraction = "0", zone = "Z"] = DATE.exec(withIsoDay(text)) ?? [];
     real[row] = Date.parse(`${day}T${clock}${zone}`) / 1000 + Number(fraction);
     if (!Number.isNaN(real[row])) continue;
     const fix = "Write seconds, or dates such as 2024-05-17T14:30:05.25.";

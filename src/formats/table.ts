@@ -1,4 +1,5 @@
 // A table of numbers in text, column by column.
+import { DecimalMarks } from "./decimal-marks.js";
 import { checkNotSummary, checkNotTooLong, linesOf, rowsFrom } from "./delimited.js";
 import { InputError, quote, type TextFile } from "./input-error.js";
 import { findTableShape, valueOf } from "./table-shape.js";
@@ -67,6 +68,7 @@ export function readTable(file: TextFile): Table {
   }));
   const rowLines: number[] = [];
   const blankRows = new Set<number>();
+  const marks = new DecimalMarks();
   let [used, shortest] = [0, { record: Array.from({ length: width }, () => ""), line: 0 }];
   for (const row of rowsFrom(file, lines, start, separator)) {
     const { record } = row;
@@ -80,6 +82,7 @@ export function readTable(file: TextFile): Table {
     for (let i = 0; i < width; i++) {
       const [column, value] = [columns[i], valueOf(record[i] ?? "", separator)];
       if (typeof value === "string") column.texts.set(index, record[i]);
+      else marks.note(record[i] ?? "", row.line);
       if (typeof value === "object") (column.imaginary ??= new Float64Array(capacity))[index] = value[1];
       column.real[index] = typeof value === "number" ? value : typeof value === "object" ? value[0] : NaN;
     }
@@ -88,6 +91,7 @@ export function readTable(file: TextFile): Table {
     const problem = `the row ${quote(shortest.record.join(separator))} has only ${shortest.record.length} of ${used} cells.`;
     throw new InputError({ file: file.name, line: shortest.line }, `${problem} Complete it; the file may be cut off.`);
   }
+  marks.check(file.name);
   const trimmed = columns
     .filter(({ name }, index) => index < used || name !== "")
     .map((column) => ({

@@ -89,7 +89,8 @@ export function placeUsers(
       "which is inside a building, like every other in the file. List outdoor points, in the map's local metres.",
     );
   }
-  return { positionsM: Float64Array.from(points.flat()), area: areaAround(points), inCourtyards: 0, indoors };
+  const positionsM = values.map((_, i) => points[Math.floor(i / 3)][i % 3]);
+  return { positionsM, area: areaAround(points), inCourtyards: 0, indoors };
 }
 
 function spreadOverArea(document: ScenarioDocument, surroundings: Surroundings): Users {
