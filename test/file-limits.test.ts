@@ -20,6 +20,8 @@ const copies = {
   scenes: [],
 };
 const defaults = times(12, (i) => `<default name="a${i}" value="${(i > 0 ? `$a${i - 1} ` : "x").repeat(10)}"/>`);
+const osmWay = (attribute, building) =>
+  `<way id="1" ${attribute}>${'<nd ref="1"/>'.repeat(500_001)}<tag k="building" v="${building}"/></way>`;
 const ply = "ply\nformat ascii 1.0\nelement face 500001\nproperty list uchar int vertex_index\nend_header\n";
 
 test.each([
@@ -30,6 +32,13 @@ test.each([
     "GeoJSON of many corners",
     `{"type":"Feature","geometry":{"type":"Polygon","coordinates":[[${"[0,0],".repeat(5e5)}[0,0]]]}}`,
     "over 500,000 faces",
+  ],
+  // Cut off, so that only a count before parsing can give this message.
+  ["OSM XML of many corners", `<osm>${osmWay("", "yes")}`, "over 500,000 faces"],
+  [
+    "OSM XML whose corners do not count",
+    `<osm><<${osmWay('action="delete"', "yes")}${osmWay("", "no")}`,
+    "not well-formed",
   ],
   ["nested XML", `<scene>${nested("<a>", "</a>", 64)}</scene>`, TOO_DEEP],
   ["XML that is nested past the stack", nested("<osm>", "</osm>", 1e5), TOO_DEEP],
@@ -63,8 +72,10 @@ test.each([
   ["a long file", "a: 1\n".repeat(3e5), "over 1,000,000 characters"],
 ])("YAML is refused: %s", (_, text, fault) => expect(() => readYaml({ name: "s.yaml", text })).toThrow(fault));
 
-test("a long point list is refused", () => {
-  expect(() => readPointList({ name: "p.csv", text: `x,y\n${"1,2\n".repeat(2e6)}` })).toThrow("over 1,000,000 points");
+test.each([1e6 + 1, 2e6])("a list of %i points is refused", (count) => {
+  expect(() => readPointList({ name: "p.csv", text: `x,y\n${"1,2\n".repeat(count)}` })).toThrow(
+    "over 1,000,000 points",
+  );
 });
 
 const words = (...values) => [...new Uint8Array(Uint32Array.from(values).buffer)];

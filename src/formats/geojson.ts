@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { JSONPath } from "jsonc-parser";
 import { checkFaces } from "./file-limits.js";
 import { type Footprint, type FootprintMap, hasTag, isPart } from "./footprints.js";
@@ -35,7 +36,7 @@ export function readGeoJson(file: TextFile, root: unknown = parseJson(file)): Fo
       const name = typeof tags.name === "string" ? tags.name : `feature ${index + 1}`;
       const polygons = polygonsOf(file, geometry, [...path, "geometry"]);
       // Each corner becomes a wall.
-      corners += polygons.flat(2).length;
+      corners += sum(polygons, (rings) => sum(rings, (ring) => ring.length));
       checkFaces({ file: file.name }, corners);
       footprints.push({ name, place: () => placeInJson(file, path), polygons, tags });
     }

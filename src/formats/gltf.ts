@@ -46,7 +46,8 @@ export async function readGltf(file: TextFile, root: unknown, open: FileOpener, 
   };
   const nodes = (await new WebIO().readJSON({ json: json as GLTF.IGLTF, resources })).getRoot().listNodes();
 
-  const meshes: Mesh[] = [];
+  // All are counted before any is built, so that a scene past the limit is refused at once.
+  const builders: (() => Mesh)[] = [];
   const total = { faces: 0, vertices: 0 };
   const seen = new Set<number>();
   const queue = rootNodes(gltf).map((index): [number, Affine] => [index, IDENTITY]);
@@ -64,13 +65,15 @@ export async function readGltf(file: TextFile, root: unknown, open: FileOpener, 
       total.faces += mode === TRIANGLES ? corners / 3 : Math.max(0, corners - 2);
       total.vertices += positions.getCount();
       checkMeshSize(place, total.faces, total.vertices);
-      const geometry = geometryOf(primitive, positions, (problem) => refuse(["meshes", mesh!], problem));
-      const material = { name: primitive.getMaterial()?.getName() || undefined, isRadio: false, place };
-      const own = { name: name || gltf.meshes[mesh!].name || `node ${index}`, place, material };
-      meshes.push(transformMesh({ ...own, ...geometry }, toWorld));
+      builders.push(() => {
+        const geometry = geometryOf(primitive, positions, (problem) => refuse(["meshes", mesh!], problem));
+        const material = { name: primitive.getMaterial()?.getName() || undefined, isRadio: false, place };
+        const own = { name: name || gltf.meshes[mesh!].name || `node ${index}`, place, material };
+        return transformMesh({ ...own, ...geometry }, toWorld);
+      });
     }
   }
-  return meshes;
+  return builders.map((build) => build());
 }
 
 function checkedGltf(root: unknown, refuse: GltfRefusal): Gltf {

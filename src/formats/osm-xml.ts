@@ -1,8 +1,22 @@
 import type { XmlElement } from "@rgrove/parse-xml";
+import { checkFaces } from "./file-limits.js";
 import { InputError, type Place, placeOfOffset, quote, type TextFile } from "./input-error.js";
 import type { LonLat, OsmData, OsmLine, OsmTags } from "./osm-buildings.js";
 import { refusePartialAnswer } from "./overpass.js";
 import { childElements, parseXmlRoot } from "./xml.js";
+
+const WAY_MARKS = /<nd\b|<way\b[^<>]*|\bk=["']building(?::part)?["'] v=["'](?!no["'])|<\/way>/g;
+
+/** Counts the buildings' corners in the text: the tree of a map that is past the limit takes over 500 MB. */
+export function checkOsmCorners({ name, text }: TextFile): void {
+  let [corners, own, isLive, isBuilding] = [0, 0, false, false];
+  for (const [mark] of text.matchAll(WAY_MARKS)) {
+    if (mark === "<nd") own++;
+    else if (mark.startsWith("<way")) [own, isLive, isBuilding] = [0, !/["'](delete|false)["']/.test(mark), false];
+    else if (mark !== "</way>") isBuilding = true;
+    else if (isLive && isBuilding) checkFaces({ file: name }, (corners += own));
+  }
+}
 
 export function readOsmXml(file: TextFile, root: XmlElement = parseXmlRoot(file)): OsmData {
   const placeOf = (element: XmlElement) => (): Place => placeOfOffset(file, element.start);

@@ -12,7 +12,7 @@ import { readMitsuba } from "./mitsuba.js";
 import { readObj } from "./obj.js";
 import { assembleBuildings, type OsmData } from "./osm-buildings.js";
 import { readOsmPbf } from "./osm-pbf.js";
-import { readOsmXml } from "./osm-xml.js";
+import { checkOsmCorners, readOsmXml } from "./osm-xml.js";
 import { readOverpassJson } from "./overpass.js";
 import { readPly } from "./ply.js";
 import { parseXmlRoot } from "./xml.js";
@@ -66,6 +66,7 @@ export async function readSceneFile(file: BinaryFile, open: FileOpener, up?: "y"
   }
   if (start.startsWith("<")) {
     const text = asText(file);
+    checkOsmCorners(text);
     const root = parseXmlRoot(text);
     if (root.name === "osm") return fromOsm(readOsmXml(text, root));
     if (root.name === "scene") return fromMeshes(await readMitsuba(text, root, open), "z");
