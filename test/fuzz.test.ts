@@ -10,11 +10,11 @@ import { readPointList } from "../src/formats/point-list.js";
 import { valuesOf } from "../src/formats/strides.js";
 import { readUnitCells } from "../src/formats/unit-cells.js";
 import { readWisecomPaths } from "../src/formats/wisecom.js";
-import { parseScenario, traceSite } from "../src/index.js";
+import { openLinks, parseScenario, traceSite, variantsOf } from "../src/index.js";
 import { readLocator } from "../src/locator/locator-file.js";
 import { readPaths, writePaths } from "../src/study/paths-file.js";
 import { loadSurroundings } from "../src/study/site-scene.js";
-import { bytesOf as fixture, DATA, open, valuesIn } from "./support/datasets.js";
+import { bytesOf as fixture, counting, DATA, open, sourceOf, valuesIn } from "./support/datasets.js";
 import { BESIDE, EMBEDDED, glbOf, gltfOf, MITSUBA, OBJ, plyOf } from "./support/mesh-samples.js";
 import { mutator } from "./support/mutations.js";
 import { ANSWERS, jsonOf, pbfOf, rawBlob, xmlOf } from "./support/osm-samples.js";
@@ -45,6 +45,37 @@ const amongOthers = (folder) => {
       .map((name) => `${folder}/${name}`),
   );
   return ({ name, bytes }) => open({ ...others, [name]: bytes }).then(valuesIn);
+};
+const RECORDING = fixtures("dichasus/dichasus-a2.tfrecords");
+const besideRecording = ({ name, bytes }) => open(RECORDING, {}, { [name]: bytes }).then(valuesIn);
+
+const PATHS = "10 1e-7 -80 1 2 3 4\n20 2e-7 -90 5 6 7 8\n";
+const faint = (shape) => ({ ...counting(shape), data: counting(shape).data.map((value) => 1e-7 * value) });
+const LINKED = new Map(
+  Object.entries({
+    "l.npz": { D: faint([30, 4]), G: faint([30, 6]), F: faint([4, 6]), pos: counting([30, 2], false) },
+    "users.txt": Array(30).fill(PATHS).join("<ue>\n"),
+    "station.txt": PATHS,
+    "pos.npz": { pos: counting([30, 3], false) },
+  }).map(([name, content]) => [name, sourceOf(name, content)]),
+);
+const LINKS = {
+  matrices: `file: l.npz
+direct: D
+positions: pos
+positionUnit: cm
+axes: { direct: [users, antennas] }
+skins: [{ fromUsers: G, toStation: F, columns: 3, order: by-row, codebook: { horizontal: [0, 0.5] } }]
+snrDb: 20
+`,
+  paths: `direct: users.txt
+positions: pos.npz
+listed: downlink
+station: { azimuthDeg: 10, columns: 2, rows: 2 }
+skins: [{ fromUsers: users.txt, toStation: station.txt, columns: 4, rows: 2, azimuthDeg: 0 }]
+radio: { txPowerDbm: 23, noisePowerDbm: -92 }
+search: { codebook: { horizontal: 3 } }
+`,
 };
 
 /** With the checksums that its records now need, so that the damage reaches their contents. */
@@ -96,6 +127,7 @@ const READERS: [string, (file) => unknown, Record<string, string | Uint8Array>][
   ["arrays of every kind", variables, fixtures("fortran.npy", "v5-nested.mat")],
   [HDF5, dataset, fixtures("v73.mat", "parts.h5")],
   ["TFRecords", (file) => dataset(resealed(file)), fixtures("espargos.tfrecords", "dichasus/dichasus-a2.tfrecords")],
+  ["DICHASUS JSON", besideRecording, fixtures("dichasus/reftx-offsets-dichasus-a2.json", "dichasus/spec.json")],
   ["DeepMIMO v3", dataset, fixtures("deepmimo3/BS1_UE_0-2.mat")],
   [
     "DeepMIMO v4",
@@ -147,6 +179,14 @@ const READERS: [string, (file) => unknown, Record<string, string | Uint8Array>][
     { small: SMALL_SCENARIO, world: readFileSync("examples/district/world.yaml", "utf8") },
   ],
   ["scenarios with their scene", text((file) => siteOf(file.text, ONE_HOUSE)), { tiny: TINY_SCENARIO }],
+  [
+    "sweeps",
+    text((file) => variantsOf(parseScenario(file))),
+    {
+      tiny: `${TINY_SCENARIO}vary:\n  stations[0].position: [[0, 0, 9]]\n  skins[*].columns, skins[*].rows: [30, [60, 40]]\n`,
+    },
+  ],
+  ["links files", text((file) => openLinks(file, (name) => LINKED.get(name))), LINKS],
   ["locator.npz", readLocator, { "locator.npz": readFileSync("test/fixtures/locator-1.npz") }],
   ["paths.npz", (file) => readPaths(site, file), { "paths.npz": traced }],
 ];
