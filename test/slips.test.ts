@@ -24,6 +24,8 @@ test.each([
   [{ scene: "file: map.geojson, origin: { latitude: 13.4, longitude: 52.5 }" }, BERLIN, "the other way round"],
   [{}, { "p.csv": "x,y,z\n1500,300,150\n1600,900,150" }, "p.csv:2: .* centimetres or millimetres"],
   [{}, { "p.csv": "x,y\n15000,3000" }, "p.csv:2: .* centimetres or millimetres"],
+  [{ position: "[-5, 9, 8500]" }, {}, "s.yaml:2: .* over 1200 m high"],
+  [{}, { "p.csv": "x,y,z\n-9,-9,1500" }, "p.csv:2: .* over 1200 m high"],
   [{}, { "map.geojson": house(100, 8) }, "about 1200 wide, so it seems to be in centimetres"],
   [{}, { "map.geojson": house(1, 800) }, "height is about 800, so it seems to be in centimetres"],
   [{ scene: "file: m.obj" }, { "m.obj": wall(100) }, "m.obj: most of the mesh's walls are over 400 high"],

@@ -21,6 +21,9 @@ export interface Users {
 
 export const NO_ORIGIN = "but the scene is not tied to the globe. Set scene.origin, or give local metres.";
 
+/** Clear of the tallest building, and below a handset's height in millimetres. */
+const HIGHEST_ON_MAP_M = 1200;
+
 export function pointsOf({ positionsM }: Pick<Users, "positionsM">): Vec3[] {
   return Array.from({ length: positionsM.length / 3 }, (_, point) => vec3At(positionsM, point));
 }
@@ -39,6 +42,8 @@ export function positionFault({ kind, extent, groundHeightM }: Surroundings, [x,
     const [west, south, east, north] = extent.map(Math.round);
     return `which is far from the buildings, at x ${west} to ${east} and y ${south} to ${north} in local metres. Check its unit and order.`;
   }
+  if (kind === "map" && z > HIGHEST_ON_MAP_M)
+    return `which is over ${HIGHEST_ON_MAP_M} m high. Give z in metres above the ground, not in millimetres or above the sea.`;
   const isBuried = kind === "map" && z <= (groundHeightM([x, y]) ?? -Infinity);
   return isBuried ? "which is not above the ground. Give z as a height in metres, such as 1.5." : undefined;
 }
