@@ -22,6 +22,7 @@ const copies = {
 const defaults = times(12, (i) => `<default name="a${i}" value="${(i > 0 ? `$a${i - 1} ` : "x").repeat(10)}"/>`);
 const osmWay = (attribute, building) =>
   `<way id="1" ${attribute}>${'<nd ref="1"/>'.repeat(500_001)}<tag k="building" v="${building}"/></way>`;
+const overpassWay = `{"elements":[{"type":"way","nodes":[${"1,".repeat(5e5)}1],`;
 const ply = "ply\nformat ascii 1.0\nelement face 500001\nproperty list uchar int vertex_index\nend_header\n";
 
 test.each([
@@ -40,6 +41,8 @@ test.each([
     `<osm><<${osmWay('action="delete"', "yes")}${osmWay("", "no")}`,
     "not well-formed",
   ],
+  ["Overpass JSON of many corners", `${overpassWay}"tags":{"building":"yes"`, "over 500,000 faces"],
+  ["Overpass JSON of a long road", `${overpassWay}"id":1},{"type":"node","tags":{"building":"yes"`, "cut off"],
   ["nested XML", `<scene>${nested("<a>", "</a>", 64)}</scene>`, TOO_DEEP],
   ["XML that is nested past the stack", nested("<osm>", "</osm>", 1e5), TOO_DEEP],
   ["XML of many elements", `<osm>${"<a/>".repeat(3e6)}</osm>`, "over 3,000,000 XML elements"],

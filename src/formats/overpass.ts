@@ -1,5 +1,6 @@
 // The JSON of the Overpass API and of OpenStreetMap's own API.
 import type { JSONPath } from "jsonc-parser";
+import { checkFaces } from "./file-limits.js";
 import { InputError, type Place, quote, type TextFile } from "./input-error.js";
 import { type JsonObject, objectOf, placeInJson } from "./json.js";
 import {
@@ -17,6 +18,18 @@ export function refusePartialAnswer(remark: unknown, place: () => Place): void {
   if (typeof remark !== "string" || !/\berror\b/i.test(remark)) return;
   const problem = `Overpass stopped early (${quote(remark.trim())}), so buildings are missing.`;
   throw new InputError(place(), `${problem} Run the query again with a longer timeout or a smaller area.`);
+}
+
+// Overpass writes a way's nodes before its tags, and starts every element with its type.
+const WAY_MARKS = /"nodes": ?\[([\s\d,-]*)\]|"building(?::part)?": ?"(?!no")|"type": ?"/g;
+
+/** Counts the buildings' corners in the text: parsing a map that is past the limit takes over 500 MB. */
+export function checkOverpassCorners({ name, text }: TextFile): void {
+  let [corners, nodes] = [0, ""];
+  for (const [mark, listed = ""] of text.matchAll(WAY_MARKS)) {
+    if (nodes && mark.startsWith('"building')) checkFaces({ file: name }, (corners += nodes.split(",").length));
+    nodes = listed;
+  }
 }
 
 export function readOverpassJson(file: TextFile, root: JsonObject): OsmData {

@@ -13,7 +13,7 @@ import { readObj } from "./obj.js";
 import { assembleBuildings, type OsmData } from "./osm-buildings.js";
 import { readOsmPbf } from "./osm-pbf.js";
 import { checkOsmCorners, readOsmXml } from "./osm-xml.js";
-import { readOverpassJson } from "./overpass.js";
+import { checkOverpassCorners, readOverpassJson } from "./overpass.js";
 import { readPly } from "./ply.js";
 import { parseXmlRoot } from "./xml.js";
 
@@ -58,6 +58,7 @@ export async function readSceneFile(file: BinaryFile, open: FileOpener, up?: "y"
   }
   if (start.startsWith("{")) {
     const text = asText(file);
+    checkOverpassCorners(text);
     const root = objectOf(parseJson(text));
     if ("elements" in root) return fromOsm(readOverpassJson(text, root));
     return "asset" in root && !("features" in root)
