@@ -5,6 +5,7 @@ import type { JobInput } from "../node/job-input.js";
 import { checkNoInputReplaced, type OutputKind } from "../node/output-folder.js";
 import { variedOutputs, writeVaried } from "../node/write-varied.js";
 import { variedAnswer, variedTable } from "../report/varied.js";
+import { checkPointCount } from "../study/feasibility.js";
 import type { Ledger, Shard } from "../study/ledger.js";
 import { readPaths, type SitePaths } from "../study/paths-file.js";
 import type { StudyOptions } from "../study/run.js";
@@ -40,6 +41,7 @@ async function checkedSite(
   document: ScenarioDocument,
   { readFile, pathsFile }: JobInput,
 ): Promise<{ site: Site; paths?: SitePaths }> {
+  checkPointCount(document);
   const site = await buildSite(document, readFile);
   job.check(site, pathsFile !== undefined);
   return { site, paths: pathsFile && readPaths(site, pathsFile) };

@@ -6,7 +6,7 @@ import { anchorCount } from "../chart/anchors.js";
 import { matrixLength } from "../channel/spectra.js";
 import { FINGERPRINT_ANCHORS } from "../chart/fingerprint.js";
 import { combinationCount, type SearchMethod } from "../design/search.js";
-import type { KeyPath } from "../formats/yaml-document.js";
+import type { Document, KeyPath } from "../formats/yaml-document.js";
 import { LIMITS } from "./limits.js";
 import { refuse, type ScenarioDocument } from "./scenario.js";
 import { samplesPerWalk } from "./site-world.js";
@@ -53,6 +53,21 @@ function mostPointsFor(antennas: readonly number[]): number {
   return Math.floor(LIMITS.covarianceEntries / sum(antennas, matrixLength));
 }
 
+function checkMostPoints(document: Document<unknown>, key: KeyPath, points: number, antennas: readonly number[]): void {
+  const most = mostPointsFor(antennas);
+  if (points > most)
+    refuse(document, key, `but these arrays allow ${most} points in a study. Use fewer points or antennas.`);
+}
+
+/** Before the points are placed, which takes seconds for a million. */
+export function checkPointCount(document: ScenarioDocument): void {
+  const { users, stations } = document.settings;
+  const antennas = stations.map(antennaCount);
+  // An array that is too large has a message of its own.
+  if (users.file === undefined && Math.max(...antennas) <= LIMITS.antennasPerStation)
+    checkMostPoints(document, ["users", "count"], users.count, antennas);
+}
+
 /** `antennas` are those of each station, and `pointsKey` is the key that sets the number of points. */
 export function checkSearchable(site: Subject["site"], antennas: readonly number[], pointsKey: KeyPath): void {
   const { document, skins, users } = site;
@@ -60,13 +75,7 @@ export function checkSearchable(site: Subject["site"], antennas: readonly number
   const points = users.positionsM.length / 3;
   if (points < FEWEST_POINTS)
     refuse(document, pointsKey, `but a chart needs at least ${FEWEST_POINTS} points, not ${points}. Add more.`);
-  const mostPoints = mostPointsFor(antennas);
-  if (points > mostPoints)
-    refuse(
-      document,
-      pointsKey,
-      `but these arrays allow ${mostPoints} points in a study. Use fewer points or antennas.`,
-    );
+  checkMostPoints(document, pointsKey, points, antennas);
 
   const anchors = anchorCount(points, chart.anchors);
   if (anchors < FINGERPRINT_ANCHORS || anchors === points) {
