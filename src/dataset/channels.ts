@@ -2,8 +2,7 @@
 import { bisectRight } from "d3-array";
 import type { Batch, Dataset, Signal, SignalRows } from "../channel/recording.js";
 import { InputError } from "../formats/input-error.js";
-import { concatenate } from "../formats/number-types.js";
-import { offsetsOf } from "../numeric/arrays.js";
+import { concatenated, offsetsOf } from "../numeric/arrays.js";
 import type { Resolved } from "./options.js";
 import { signalsText } from "./words.js";
 
@@ -76,5 +75,5 @@ export function endToEnd(parts: readonly Channels[]): Channels {
 
 function joinRows(parts: readonly SignalRows[]): SignalRows {
   const counts = parts.flatMap(({ offsets }) => Array.from(offsets.subarray(1), (end, i) => end - offsets[i]));
-  return { offsets: offsetsOf(counts), values: concatenate(parts.map(({ values }) => values)) };
+  return { offsets: offsetsOf(counts), values: concatenated(parts.map(({ values }) => values)) };
 }

@@ -2,10 +2,9 @@
 import { extent } from "d3-array";
 import type { Positions } from "../channel/recording.js";
 import { InputError } from "../formats/input-error.js";
-import { concatenate } from "../formats/number-types.js";
 import { valuesOf } from "../formats/strides.js";
 import { product, type Variable } from "../formats/variable.js";
-import { indicesUpTo, pickRows } from "../numeric/arrays.js";
+import { concatenated, indicesUpTo, pickRows } from "../numeric/arrays.js";
 import { SECONDS_PER } from "../numeric/units.js";
 import { sampleText } from "./channels.js";
 import { METRES_PER } from "./options.js";
@@ -82,7 +81,7 @@ export function joinLabels(parts: readonly Labels[]): Labels {
   }
   const origin =
     parts.length > 1 ? `${first.origin} and ${(parts.length - 1).toLocaleString("en")} more` : first.origin;
-  return { ...first, origin, values: concatenate(parts.map(({ values }) => values)) as Float64Array };
+  return { ...first, origin, values: concatenated(parts.map(({ values }) => values)) };
 }
 
 export function sameLabels(a: Labels, b: Labels): boolean {

@@ -61,17 +61,3 @@ export function interleave(real: Floats, imaginary?: Floats): Floats {
   if (imaginary) for (let i = 0; i < real.length; i++) pairs[2 * i + 1] = imaginary[i];
   return pairs;
 }
-
-export function concatenate(parts: readonly Floats[]): Floats {
-  if (parts.length === 1) return parts[0];
-  const whole = floatsLike(
-    parts,
-    parts.reduce((sum, part) => sum + part.length, 0),
-  );
-  let filled = 0;
-  for (const part of parts) {
-    whole.set(part, filled);
-    filled += part.length;
-  }
-  return whole;
-}

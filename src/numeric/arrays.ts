@@ -46,12 +46,14 @@ export function putRows(table: Float64Array, rows: Int32Array, values: Float64Ar
   return table;
 }
 
+/** Of the widest type among the parts. */
 export function concatenated<Values extends Int32Array | Float32Array | Float64Array>(
   parts: readonly Values[],
 ): Values {
   if (parts.length === 1) return parts[0];
   const offsets = offsetsOf(parts.map(({ length }) => length));
-  const whole = new (parts[0].constructor as new (length: number) => Values)(offsets[parts.length]);
+  const widest = parts.find((part) => part instanceof Float64Array) ?? parts[0];
+  const whole = new (widest.constructor as new (length: number) => Values)(offsets[parts.length]);
   parts.forEach((part, i) => whole.set(part, offsets[i]));
   return whole;
 }
