@@ -219,11 +219,11 @@ export function signalMapsFigure(study: MappedStudy): Figure {
   const paint = (view: PlanView, i: number): Layer[] =>
     signalLayers(view, maps[i], colourBar(view, "SNR per antenna (dB)", scale));
   const silent = (name: string): string =>
-    `${counted(details.find((own) => own.name === name)!.snr.filter((snr) => snr === 0).length, "point")} unheard`;
+    `${counted(details.find((own) => own.name === name)!.snr.filter((snr) => snr === 0).length, "point")} with no path`;
   return {
     name: "signal-maps",
     title: "What the stations hear",
-    caption: `Signal-to-noise ratio at one antenna of the best station. Grey marks are not heard at all.${diamondsNote(study)}`,
+    caption: `Signal-to-noise ratio at one antenna of the best station. Grey marks have no path.${diamondsNote(study)}`,
     spec: mapRow(study, paint, silent),
     dense: true,
   };
