@@ -143,6 +143,7 @@ describe("today's output has the version and the keys of", () => {
         "paths.npz",
         writePaths(site, study.coverage.paths),
       ),
+      world: await studyFolder(await runStudy(await loadSite(`${STORED}/world.yaml`), ONE_THREAD), draw),
       design: await designFolder(await designSkins(site, ONE_THREAD), draw, String),
       search: await searchFolder(await searchLinks(await loadLinks(`${STORED}/links.yaml`), ONE_THREAD), draw),
       chart: await chartFolder(chart, draw),
@@ -153,7 +154,7 @@ describe("today's output has the version and the keys of", () => {
   });
 
   test.each([
-    ...["run", "design", "chart", "search", "vary"].map((command) => `${command}/results.json`),
+    ...["run", "world", "design", "chart", "search", "vary"].map((command) => `${command}/results.json`),
     "export/links.json",
     "run/points.geojson",
     "trace/coverage.geojson",
@@ -165,13 +166,17 @@ describe("today's output has the version and the keys of", () => {
     expect([...new Set(keysOf(stored))].filter((key) => !keys.has(key))).toEqual([]);
   });
 
-  test.each(["run/points.csv", "chart/points.csv", "trace/coverage.csv", "locate/located.csv", "vary/sweep.csv"])(
-    "%s",
-    (name) => {
-      const [stored, fresh] = [text(STORED, name), fileOf(name)].map((own) => own.split("\n")[0].split(","));
-      expect(fresh).toEqual(expect.arrayContaining(stored));
-    },
-  );
+  test.each([
+    "run/points.csv",
+    "world/walks.csv",
+    "chart/points.csv",
+    "trace/coverage.csv",
+    "locate/located.csv",
+    "vary/sweep.csv",
+  ])("%s", (name) => {
+    const [stored, fresh] = [text(STORED, name), fileOf(name)].map((own) => own.split("\n")[0].split(","));
+    expect(fresh).toEqual(expect.arrayContaining(stored));
+  });
 
   test("trace/paths.npz", () => {
     const [stored, fresh] = [readFileSync(`${STORED}/trace/paths.npz`), fileOf("trace/paths.npz")];
