@@ -58,10 +58,17 @@ export function ladderFigure({ design, configurations: [none], objective, scenar
     { data: { values: [{ errorM }] }, mark: { type: "rule", stroke: colour, strokeDash: [5, 3] }, encoding: { y } },
     {
       data: { values: [{ errorM }] },
-      mark: { type: "text", text, align: "left", x: 6, dy: -8, fill: colour, fontSize: 12 },
+      mark: { type: "text", text, align: "right", x: "width", dx: -6, dy: -8, fill: colour, fontSize: 12 },
       encoding: { y },
     },
   ];
+  // A label that would cross the line of no skin hangs under its bar.
+  const isNearNone = ({ errorM }: { errorM: number }): boolean => none.objective - errorM < 0.1 * topM;
+  const labels = (own: typeof values, field: string, placing: { dx: number; dy: number; angle?: number }): Layer => ({
+    data: { values: own },
+    mark: { type: "text", align: "left", fontSize: 11, ...placing },
+    encoding: { x: { field: "areaM2", type: "quantitative" }, y: { ...y, field }, text: { field: "label" }, color },
+  });
   const data = { values };
   return {
     name: "ladder",
@@ -88,11 +95,12 @@ export function ladderFigure({ design, configurations: [none], objective, scenar
           mark: { type: "point", filled: true, opacity: 1, size: 60 },
           encoding: { x: { field: "areaM2", type: "quantitative" }, y, color },
         },
-        {
-          data,
-          mark: { type: "text", align: "left", dx: 7, dy: -9, fontSize: 11 },
-          encoding: { x: { field: "areaM2", type: "quantitative" }, y, text: { field: "label" }, color },
-        },
+        labels(
+          values.filter((own) => !isNearNone(own)),
+          "errorM",
+          { dx: 7, dy: -9 },
+        ),
+        labels(values.filter(isNearNone), "low", { dx: 6, dy: 4, angle: 45 }),
         ...level(none.objective, "No skin", COLOURS.ink),
         ...(scenario.design.targetM === undefined ? [] : level(scenario.design.targetM, "Target", COLOURS.red)),
       ],
