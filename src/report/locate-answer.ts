@@ -1,9 +1,10 @@
 // What locating new samples gave, in words.
-import { mean, median } from "d3-array";
+import { median } from "d3-array";
 import type { Positions } from "../channel/recording.js";
-import { errorSummary, gapsM } from "../locator/errors.js";
+import { gapsM } from "../locator/errors.js";
 import type { Locator } from "../locator/locator.js";
 import { indicesUpTo, pickRows } from "../numeric/arrays.js";
+import { accuracyOf } from "../study/deploy.js";
 import type { Locations } from "../study/locate.js";
 import { omissionNotes } from "./chart-answer.js";
 import { counted, fixed, metres, percent } from "./words.js";
@@ -34,11 +35,9 @@ function scoreNotes({ positionsM, radii90M, dimensions }: Locations, { valuesM, 
   const gaps = gapsM(pickRows(positionsM, dimensions, all, shared), pickRows(valuesM, columns, all, shared), shared);
   const scored = all.filter((sample) => !Number.isNaN(gaps[sample]));
   if (scored.length === 0) return [];
-  const { p50, p90 } = errorSummary(pickRows(gaps, 1, scored));
-  const covered = Number.isNaN(radii90M[scored[0]])
-    ? ""
-    : ` ${percent(mean(scored, (sample) => Number(gaps[sample] <= radii90M[sample]))!)} lie within their radius.`;
+  const { errorM, coverage90 } = accuracyOf(pickRows(gaps, 1, scored), pickRows(radii90M, 1, scored));
+  const covered = coverage90 === undefined ? "" : ` ${percent(coverage90)} lie within their radius.`;
   return [
-    `Against ${counted(scored.length, "given position")}, the median error is ${metres(p50)} m and the P90 ${metres(p90)} m.${covered}`,
+    `Against ${counted(scored.length, "given position")}, the median error is ${metres(errorM.p50)} m and the P90 ${metres(errorM.p90)} m.${covered}`,
   ];
 }
