@@ -82,9 +82,10 @@ export function examplesOf(recording: ScreenedRecording, wanted: number): Exampl
   const { signals } = recording;
   const picks: [Batch, number][] = [];
   const samples: number[] = [];
-  const runs = [...permutation(Math.ceil(recording.samples / EXAMPLES_IN_A_ROW), 0)].reverse();
-  while (runs.length > 0 && picks.length < wanted) {
-    const first = runs.pop()! * EXAMPLES_IN_A_ROW;
+  const runs = permutation(Math.ceil(recording.samples / EXAMPLES_IN_A_ROW), 0);
+  let runsRead = 0;
+  while (runsRead < runs.length && picks.length < wanted) {
+    const first = runs[runsRead++] * EXAMPLES_IN_A_ROW;
     const { batch, kept } = readScreened(recording, first, EXAMPLES_IN_A_ROW);
     for (const sample of kept) {
       picks.push([batch, sample]);
@@ -96,7 +97,7 @@ export function examplesOf(recording: ScreenedRecording, wanted: number): Exampl
     signals,
     batch: gatherSamples(signals, picks),
     samples: Int32Array.from(samples),
-    isWhole: runs.length === 0,
+    isWhole: runsRead === runs.length,
   };
 }
 
